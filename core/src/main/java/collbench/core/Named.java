@@ -1,0 +1,20 @@
+package collbench.core;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Something that a user picks by name on the command line. */
+public interface Named {
+    String label();
+
+    /** Finds {@code label}, or refuses it with the list of choices; {@code what} is a noun such as "data type". */
+    static <T extends Named> T find(String what, String label, List<T> choices) {
+        for (T choice : choices) {
+            if (choice.label().equals(label)) {
+                return choice;
+            }
+        }
+        String known = choices.stream().map(Named::label).collect(Collectors.joining(", "));
+        throw BenchException.badInput("unknown " + what + " '" + label + "'; choose from " + known);
+    }
+}

@@ -1,0 +1,31 @@
+package collbench.core.backend;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What the command line asks of the libraries.
+ *
+ * @param memory the label of the memory in use
+ * @param transport the one to select and then verify; without it the site's choice stands
+ * @param binding how MPI is called
+ * @param ranksPerProcess {@code -t} times {@code -g}
+ * @param nullStream {@code -y}
+ * @param registration {@code -R}: 0 none, 1 local, 2 symmetric
+ * @param ctaPolicy {@code -x}
+ */
+public record BackendOptions(
+        String memory,
+        Optional<String> transport,
+        String binding,
+        int ranksPerProcess,
+        boolean nullStream,
+        int registration,
+        OptionalInt ctaPolicy) {
+    public static final String FFM = "ffm";
+    public static final String MPIJAVA = "mpijava";
+
+    public static BackendOptions plain(String memory, int ranksPerProcess) {
+        return new BackendOptions(memory, Optional.empty(), FFM, ranksPerProcess, false, 0, OptionalInt.empty());
+    }
+}

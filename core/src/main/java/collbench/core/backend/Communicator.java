@@ -1,0 +1,55 @@
+package collbench.core.backend;
+
+import collbench.core.collective.Call;
+import collbench.core.collective.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One thread's share of a group of ranks. Lists of calls have one entry for each of its members, in order. */
+public interface Communicator extends AutoCloseable {
+    /** The number of ranks in the group. */
+    int size();
+
+    List<Member> members();
+
+    /** The transport really in use. */
+    String transport();
+
+    /** Library names and versions, for the result. */
+    Map<String, String> libraries();
+
+    /** Why the library's own call cannot do this, if it cannot. */
+    Optional<String> refusal(Workload work);
+
+    /** The library's own collective. */
+    Operation prepare(List<Call> calls);
+
+    Transfers transfers();
+
+    /** Waits until everything issued is complete. This is the timed path: it polls, and must not allocate. */
+    void await();
+
+    /** Where the workload lies in a member's two buffers. */
+    default Call call(Workload work, int local, long sendBuffer, long receiveBuffer, int slots) {
+        return Call.on(work, members().get(local).rank(), sendBuffer, receiveBuffer, slots);
+    }
+
+    /** A buffer for each member, registered with the library if that was asked for. The whole group calls it together. */
+    default List<Allocation> allocate(long bytes) {
+        return members().stream().map(member -> member.memory().allocate(bytes)).toList();
+    }
+
+    /** Times single operations. A library that runs on a stream uses the device's clock. */
+    default Stopwatch stopwatch() {
+        return new HostStopwatch(this);
+    }
+
+    /** Records what {@code issuing} issues, without running it, as an operation that replays it; see {@code GRAPHS}. */
+    default Operation capture(Runnable issuing) {
+        throw new UnsupportedOperationException("this backend has no graphs");
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,40 @@
+package collbench.core.collective;
+
+import collbench.core.Named;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The collectives that a user can name. */
+public final class Collectives {
+    public static final List<Collective> ALL = List.of(
+            new AllReduce(),
+            new AllGather(),
+            new Broadcast(),
+            new Reduce(),
+            new ReduceScatter(),
+            new AllToAll(),
+            new AllToAllV(),
+            new SendReceive(),
+            new Hypercube(),
+            new Gather(),
+            new Scatter());
+
+    private Collectives() {}
+
+    /** Takes any usual spelling: {@code all_reduce}, {@code AllReduce}, {@code all-reduce}, {@code all_reduce_perf}. */
+    public static Optional<Collective> find(String name) {
+        String wanted = letters(name).replaceFirst("perf(mpi)?$", "");
+        return ALL.stream()
+                .filter(known -> letters(known.label()).equals(wanted))
+                .findFirst();
+    }
+
+    public static Collective named(String name) {
+        return find(name).orElseGet(() -> Named.find("collective", name, ALL));
+    }
+
+    private static String letters(String name) {
+        return name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+    }
+}

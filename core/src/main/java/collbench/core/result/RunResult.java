@@ -1,0 +1,100 @@
+package collbench.core.result;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one run produced. In a file, the names are these in snake case, and what is null is left out. What
+ * another tool's log may not say can be null.
+ *
+ * @param tool {@code collbench}, {@code nccl-tests}, {@code rccl-tests} or {@code osu}
+ * @param error what ended the run, unless the status is ok
+ * @param startTime ISO 8601, in UTC
+ * @param ranks in the whole job
+ * @param groupRanks in the group of rank 0, which bandwidths are computed for; fewer than {@code ranks} under a split
+ * @param split the value of {@code NCCL_TESTS_SPLIT}, or of {@code NCCL_TESTS_SPLIT_MASK} written as {@code AND 0x…}
+ * @param settings the environment variables that configure the libraries
+ */
+public record RunResult(
+        int schema,
+        String tool,
+        @Nullable String toolVersion,
+        Status status,
+        @Nullable String error,
+        @Nullable String startTime,
+        @Nullable String endTime,
+        List<String> arguments,
+        @Nullable Integer ranks,
+        @Nullable Integer groupRanks,
+        @Nullable String split,
+        @Nullable String backend,
+        @Nullable String memory,
+        @Nullable String binding,
+        @Nullable String transport,
+        @Nullable Method method,
+        Map<String, String> libraries,
+        Map<String, String> settings,
+        Map<String, String> labels,
+        List<RankInfo> devices,
+        List<String> warnings,
+        List<Skip> skipped,
+        List<Point> points) {
+    public static final int SCHEMA = 1;
+    public static final String COLLBENCH = "collbench";
+
+    /** Gathers a result's parts; whatever is not set is absent. */
+    public static final class Builder {
+        public String tool = COLLBENCH;
+        public @Nullable String toolVersion;
+        public Status status = Status.OK;
+        public @Nullable String error;
+        public @Nullable String startTime;
+        public @Nullable String endTime;
+        public final List<String> arguments = new ArrayList<>();
+        public @Nullable Integer ranks;
+        public @Nullable Integer groupRanks;
+        public @Nullable String split;
+        public @Nullable String backend;
+        public @Nullable String memory;
+        public @Nullable String binding;
+        public @Nullable String transport;
+        public @Nullable Method method;
+        public final Map<String, String> libraries = new TreeMap<>();
+        public final Map<String, String> settings = new TreeMap<>();
+        public final Map<String, String> labels = new TreeMap<>();
+        public final List<RankInfo> devices = new ArrayList<>();
+        public final List<String> warnings = new ArrayList<>();
+        public final List<Skip> skipped = new ArrayList<>();
+        public final List<Point> points = new ArrayList<>();
+
+        public RunResult build() {
+            return new RunResult(
+                    SCHEMA,
+                    tool,
+                    toolVersion,
+                    status,
+                    error,
+                    startTime,
+                    endTime,
+                    List.copyOf(arguments),
+                    ranks,
+                    groupRanks,
+                    split,
+                    backend,
+                    memory,
+                    binding,
+                    transport,
+                    method,
+                    new TreeMap<>(libraries),
+                    new TreeMap<>(settings),
+                    new TreeMap<>(labels),
+                    List.copyOf(devices),
+                    List.copyOf(warnings),
+                    List.copyOf(skipped),
+                    List.copyOf(points));
+        }
+    }
+}

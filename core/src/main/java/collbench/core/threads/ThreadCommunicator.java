@@ -1,0 +1,100 @@
+package collbench.core.threads;
+
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Member;
+import collbench.core.backend.Operation;
+import collbench.core.backend.ScheduledOperation;
+import collbench.core.backend.Transfers;
+import collbench.core.collective.Call;
+import collbench.core.collective.Workload;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One thread's rank. Having no library, it runs each collective in its plain point-to-point form. */
+final class ThreadCommunicator implements Communicator, Transfers {
+    private final Member self;
+    private final Mailbox[][] mailboxes;
+    /** The round's receives, as address, bytes and peer. They wait until every send is on offer. */
+    private long[] receives = new long[0];
+
+    private int receiveWords;
+
+    ThreadCommunicator(Member self, Mailbox[][] mailboxes) {
+        this.self = self;
+        this.mailboxes = mailboxes;
+    }
+
+    @Override
+    public int size() {
+        return mailboxes.length;
+    }
+
+    @Override
+    public List<Member> members() {
+        return List.of(self);
+    }
+
+    @Override
+    public String transport() {
+        return "memcpy";
+    }
+
+    @Override
+    public Map<String, String> libraries() {
+        return Map.of();
+    }
+
+    @Override
+    public Optional<String> refusal(Workload work) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Operation prepare(List<Call> calls) {
+        return new ScheduledOperation(this, calls, calls.getFirst().work().collective()::pointToPoint);
+    }
+
+    @Override
+    public Transfers transfers() {
+        return this;
+    }
+
+    @Override
+    public void await() {}
+
+    @Override
+    public void begin() {
+        receiveWords = 0;
+    }
+
+    @Override
+    public void send(int local, long address, long bytes, int peer) {
+        mailboxes[self.rank()][peer].offer(address);
+    }
+
+    @Override
+    public void receive(int local, long address, long bytes, int peer) {
+        if (receiveWords == receives.length) {
+            // Only the first, untimed, run of a schedule gets here.
+            receives = Arrays.copyOf(receives, 2 * receiveWords + 3);
+        }
+        receives[receiveWords++] = address;
+        receives[receiveWords++] = bytes;
+        receives[receiveWords++] = peer;
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void finish() {
+        for (int i = 0; i < receiveWords; i += 3) {
+            mailboxes[(int) receives[i + 2]][self.rank()].take(self.memory(), receives[i], receives[i + 1]);
+        }
+        for (Mailbox outgoing : mailboxes[self.rank()]) {
+            outgoing.awaitEmpty();
+        }
+    }
+}
