@@ -1,0 +1,30 @@
+package collbench.bench.output;
+
+import static java.util.Objects.requireNonNull;
+
+import collbench.core.result.Point;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The two points that share a row of nccl-tests' table. A run that was cut short may lack one of them. */
+record TableRow(@Nullable Point outOfPlace, @Nullable Point inPlace) {
+    /** {@code points} are in the order measured: each size out of place, then in place. */
+    static List<TableRow> pair(List<Point> points) {
+        List<TableRow> rows = new ArrayList<>();
+        for (Point point : points) {
+            if (!point.inPlace()) {
+                rows.add(new TableRow(point, null));
+            } else if (!rows.isEmpty() && rows.getLast().inPlace == null) {
+                rows.add(new TableRow(rows.removeLast().outOfPlace, point));
+            } else {
+                rows.add(new TableRow(null, point));
+            }
+        }
+        return rows;
+    }
+
+    Point first() {
+        return requireNonNull(outOfPlace != null ? outOfPlace : inPlace);
+    }
+}
