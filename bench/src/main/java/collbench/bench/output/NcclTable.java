@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NcclTable {
     /**
+     * What is printed beyond the usual columns.
+     *
      * @param timestamps {@code -S}
      * @param perIteration {@code -I}: four more columns in each half, from the tail pass
      * @param perIterationSkip {@code -K}

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -66,13 +67,16 @@ public final class HostMemory implements Memory {
         int width = pattern.type().bytes();
         int period = pattern.period();
         long done = 0;
-        for (int phase = pattern.phase(); done < count; phase = 0) {
-            long run = Math.min(count - done, period - phase);
-            copy(address + done * width, pattern.table().address() + (long) phase * width, run * width);
-            done += run;
+        try {
+            for (int phase = pattern.phase(); done < count; phase = 0) {
+                long run = Math.min(count - done, period - phase);
+                copy(address + done * width, pattern.table().address() + (long) phase * width, run * width);
+                done += run;
+            }
+        } finally {
+            // The table is freed when it becomes unreachable, and only its bare address was in use.
+            Reference.reachabilityFence(pattern);
         }
-        // The table is freed when it becomes unreachable, and only its bare address was in use.
-        java.lang.ref.Reference.reachabilityFence(pattern);
     }
 
     @Override
@@ -84,19 +88,22 @@ public final class HostMemory implements Memory {
         long wrong = 0;
         long firstIndex = 0;
         long done = 0;
-        for (int phase = pattern.phase(); done < count; phase = 0) {
-            long run = Math.min(count - done, period - phase);
-            memcmp.set(0, address + done * width).set(1, pattern.table().address() + (long) phase * width);
-            if (memcmp.set(2, run * width).invoke(0) != 0) {
-                for (long i = 0; i < run; i++) {
-                    if (type.read(actual, done + i) != type.read(pattern.table(), phase + i) && wrong++ == 0) {
-                        firstIndex = done + i;
+        try {
+            for (int phase = pattern.phase(); done < count; phase = 0) {
+                long run = Math.min(count - done, period - phase);
+                memcmp.set(0, address + done * width).set(1, pattern.table().address() + (long) phase * width);
+                if (memcmp.set(2, run * width).invoke(0) != 0) {
+                    for (long i = 0; i < run; i++) {
+                        if (type.read(actual, done + i) != type.read(pattern.table(), phase + i) && wrong++ == 0) {
+                            firstIndex = done + i;
+                        }
                     }
                 }
+                done += run;
             }
-            done += run;
+        } finally {
+            Reference.reachabilityFence(pattern);
         }
-        java.lang.ref.Reference.reachabilityFence(pattern);
         return new Mismatches(wrong, firstIndex);
     }
 

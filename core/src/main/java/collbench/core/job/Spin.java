@@ -7,6 +7,7 @@ public final class Spin {
     private Spin() {}
 
     /** Pauses once. A longer wait yields the core, since with more ranks than cores the other thread needs it. */
+    @SuppressWarnings("ThreadPriorityCheck")
     public static void pause(long spinsSoFar) {
         if (spinsSoFar < SPINS_BEFORE_YIELDING) {
             Thread.onSpinWait();
