@@ -122,6 +122,13 @@
                     <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- The driver's binding alone; the others are 25 MB. -->
+                  <artifact>org.jcuda:jcuda-natives</artifact>
+                  <includes>
+                    <include>lib/libJCudaDriver-*</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <!-- Several libraries keep their terms under one name, and all of them must ship. -->

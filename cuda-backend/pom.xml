@@ -7,11 +7,33 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>cuda-backend</artifactId>
+  <properties>
+    <jcuda.version>12.6.0</jcuda.version>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>collbench</groupId>
       <artifactId>core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>${jcuda.version}</version>
+      <exclusions>
+        <!-- Its classifier follows the machine that builds, and the jar must be the same from any. -->
+        <exclusion>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda-natives</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda-natives</artifactId>
+      <version>${jcuda.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

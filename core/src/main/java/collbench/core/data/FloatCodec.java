@@ -9,13 +9,15 @@ public record FloatCodec(int exponentBits, int mantissaBits, int bias, Overflow 
         /** As IEEE 754, but conversion stops at the largest finite value, as GPU libraries convert to fp8. */
         SATURATE,
         /** It holds numbers, but for one NaN with every bit set; conversion saturates. */
-        NO_INFINITY
+        NO_INFINITY,
+        /** It holds only numbers, and the bits of negative zero are the NaN ("fnuz"); conversion saturates. */
+        UNSIGNED_ZERO
     }
 
     @Override
     public long encode(double value) {
         if (Double.isNaN(value)) {
-            return signBit() - 1;
+            return overflow == Overflow.UNSIGNED_ZERO ? signBit() : signBit() - 1;
         }
         long sign = Double.doubleToRawLongBits(value) < 0 ? signBit() : 0;
         long limit = overflow == Overflow.INFINITY ? largestFinite() + 1 : largestFinite();
@@ -26,11 +28,15 @@ public record FloatCodec(int exponentBits, int mantissaBits, int bias, Overflow 
         }
         // The significand keeps its leading one, so rounding up carries into the exponent by itself.
         long significand = (long) Math.rint(Math.scalb(magnitude, mantissaBits - exponent));
-        return sign | Math.min(((long) (exponent + bias - 1) << mantissaBits) + significand, limit);
+        long bits = Math.min(((long) (exponent + bias - 1) << mantissaBits) + significand, limit);
+        return bits == 0 && overflow == Overflow.UNSIGNED_ZERO ? 0 : sign | bits;
     }
 
     @Override
     public double decode(long bits) {
+        if (bits == signBit() && overflow == Overflow.UNSIGNED_ZERO) {
+            return Double.NaN;
+        }
         long unsigned = bits & (signBit() - 1);
         double magnitude;
         if (unsigned > largestFinite()) {
@@ -53,6 +59,10 @@ public record FloatCodec(int exponentBits, int mantissaBits, int bias, Overflow 
     }
 
     private long largestFinite() {
-        return overflow == Overflow.NO_INFINITY ? signBit() - 2 : signBit() - (1L << mantissaBits) - 1;
+        return switch (overflow) {
+            case INFINITY, SATURATE -> signBit() - (1L << mantissaBits) - 1;
+            case NO_INFINITY -> signBit() - 2;
+            case UNSIGNED_ZERO -> signBit() - 1;
+        };
     }
 }

@@ -1,0 +1,68 @@
+package collbench.core.gpu;
+
+import collbench.core.BenchException;
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.Memory;
+import collbench.core.backend.MemoryKind;
+import collbench.core.backend.MemoryProvider;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The memory of one vendor's GPUs. */
+public abstract class GpuMemoryProvider implements MemoryProvider {
+    /** Loads the runtime, once in a process. Where there is none, or no device, it says what it looked for. */
+    protected abstract GpuRuntime runtime();
+
+    @Override
+    public final Optional<String> unavailable() {
+        try {
+            runtime();
+            return Optional.empty();
+        } catch (BenchException e) {
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    @Override
+    public final Memory open(int seat, BackendOptions options) {
+        GpuRuntime runtime = runtime();
+        int index =
+                deviceIndex(seat, options.ranksPerProcess(), runtime.deviceCount(), System.getenv("NCCL_TESTS_DEVICE"));
+        return new GpuMemory(runtime.open(index), MemoryKind.COARSE, options.nullStream());
+    }
+
+    @Override
+    public final Map<String, String> libraries() {
+        return runtime().libraries();
+    }
+
+    /** The failure of a runtime that sees no device, with those of the variables that can hide one that are set. */
+    public static BenchException noDevice(String problem, String... hidingVariables) {
+        return BenchException.badEnvironment(Stream.of(hidingVariables)
+                .filter(name -> System.getenv(name) != null)
+                .map(name -> "; " + name + " is '" + System.getenv(name) + "'")
+                .collect(Collectors.joining("", problem, "")));
+    }
+
+    /**
+     * As nccl-tests picks, except that seats wrap around: a task that Slurm shows only its own GPUs then uses those.
+     * Ranks that so come to share a GPU are noticed later, by its bus id.
+     */
+    static int deviceIndex(int seat, int ranksPerProcess, int visible, @Nullable String firstDevice) {
+        if (firstDevice == null || firstDevice.isBlank() || firstDevice.strip().equals("-1")) {
+            return seat % visible;
+        }
+        if (!firstDevice.strip().matches("\\d{1,6}")) {
+            throw BenchException.badInput("NCCL_TESTS_DEVICE is '" + firstDevice + "', which is not a device's number");
+        }
+        int index = Integer.parseInt(firstDevice.strip()) + seat % ranksPerProcess;
+        if (index >= visible) {
+            throw BenchException.badEnvironment("NCCL_TESTS_DEVICE=" + firstDevice + " asks for GPU " + index
+                    + ", but this process sees " + visible + ", numbered from 0");
+        }
+        return index;
+    }
+}

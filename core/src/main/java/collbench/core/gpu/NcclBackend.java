@@ -1,0 +1,160 @@
+package collbench.core.gpu;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import collbench.core.BenchException;
+import collbench.core.backend.Backend;
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Memory;
+import collbench.core.host.Libc;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** NCCL or RCCL. A vendor's module says where its library is and how it differs. */
+public abstract class NcclBackend implements Backend {
+    /**
+     * Where the two libraries differ.
+     *
+     * @param fp8Minor reducing fp8 needs version 2.{@code fp8Minor}
+     * @param fp8Capability and devices of this {@link Gpu#capability}
+     * @param allocatesBuffers whether the vendor's own tests take their buffers from the library even without {@code -R}
+     */
+    public record Dialect(int fp8Minor, int fp8Capability, boolean allocatesBuffers) {}
+
+    /** The library, as this process has set it up. */
+    record Loaded(Nccl nccl, Dialect dialect, NcclSettings settings, NcclLog log) {}
+
+    private final Dialect dialect;
+    private @Nullable Loaded loaded;
+
+    protected NcclBackend(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    /** Where the library may be, the likeliest first. It fails if the vendor has no GPU here. */
+    protected abstract List<String> candidates();
+
+    @Override
+    public final Set<Feature> features() {
+        return EnumSet.of(
+                Feature.SEVERAL_PROCESSES,
+                Feature.SEVERAL_RANKS_PER_PROCESS,
+                Feature.GRAPHS,
+                Feature.REGISTRATION,
+                Feature.CTA_POLICY);
+    }
+
+    @Override
+    public final List<String> transports() {
+        return List.of("ib", "socket", "ofi");
+    }
+
+    @Override
+    public final synchronized void load(BackendOptions options) {
+        if (loaded != null) {
+            return;
+        }
+        String name = label().toUpperCase(Locale.ROOT);
+        List<String> candidates = candidates();
+        NcclSettings settings = NcclSettings.ofThisProcess(label());
+        NcclLog log = NcclLog.attach(settings);
+        Nccl nccl = new Nccl(name, SharedLibrary.open(name + " was not found", candidates));
+        require(nccl, 7, "collbench");
+        if (options.registration() != 0) {
+            require(nccl, options.registration() == 1 ? 19 : 27, "-R " + options.registration());
+        }
+        options.ctaPolicy().ifPresent(policy -> {
+            require(nccl, policy < 2 ? 27 : 28, "-x " + policy);
+            // The variable does what the field of ncclConfig_t does, and has no layout to differ between versions.
+            Libc.setenv("NCCL_CTA_POLICY", Integer.toString(policy), true);
+        });
+        if (nccl.since(28)) {
+            // nccl-tests turns it on too.
+            settings.suggest("NCCL_NVLINK_UTIL_CENTRIC_SCHED_ENABLE", "1");
+        }
+        options.transport().ifPresent(NcclBackend::select);
+        loaded = new Loaded(nccl, dialect, settings, log);
+    }
+
+    @Override
+    public final Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
+        Loaded library;
+        synchronized (this) {
+            library = requireNonNull(loaded, "the library is loaded first");
+        }
+        List<GpuMemory> gpus = memories.stream().map(GpuMemory.class::cast).toList();
+        refuseSharing(library, group, gpus);
+        return new NcclCommunicator(library, group, gpus, options);
+    }
+
+    /**
+     * Steers NCCL, and leaves it to the check after start-up to refuse another network. Demanding one by name would fail
+     * only on the nodes that lack it, and leave the others waiting. What the user has exported stands.
+     */
+    private static void select(String transport) {
+        switch (transport) {
+            case "ib" -> {
+                Libc.setenv("NCCL_IB_DISABLE", "0", false);
+                Libc.setenv("NCCL_NET_PLUGIN", "none", false);
+            }
+            case "socket" -> {
+                Libc.setenv("NCCL_IB_DISABLE", "1", false);
+                Libc.setenv("NCCL_NET", "Socket", false);
+            }
+            default -> {
+                // Under its other name, libnccl-net.so, the plugin is NCCL's first choice anyway.
+                if (SharedLibrary.loads("libnccl-net-ofi.so")) {
+                    Libc.setenv("NCCL_NET_PLUGIN", "ofi", false);
+                }
+            }
+        }
+    }
+
+    private static void require(Nccl nccl, int minor, String who) {
+        if (!nccl.since(minor)) {
+            throw BenchException.badEnvironment(
+                    who + " needs " + nccl.name() + " 2." + minor + " or later, and this is " + nccl.version());
+        }
+    }
+
+    /** NCCL would refuse too, but only on the ranks concerned, and in words that do not say what to do. */
+    private static void refuseSharing(Loaded library, Job group, List<GpuMemory> gpus) {
+        // NCCL takes ranks with different host ids to be on different hosts.
+        String hostId = library.settings.get("NCCL_HOSTID");
+        String host = Libc.hostname() + (hostId.isEmpty() ? "" : " (NCCL_HOSTID=" + hostId + ")");
+        String places =
+                gpus.stream().map(gpu -> gpu.device().busId() + " of " + host).collect(Collectors.joining("\0"));
+        List<String> all = group.gather(places.getBytes(UTF_8)).stream()
+                .flatMap(bytes -> Arrays.stream(new String(bytes, UTF_8).split("\0")))
+                .toList();
+        boolean allowed = library.nccl.since(30)
+                && (library.settings.get("NCCL_MULTI_RANK_GPU_ENABLE").equals("1")
+                        || gpus.getFirst().device().name().contains("MIG"));
+        group.first(allowed ? Optional.empty() : firstShared(all)).ifPresent(sharing -> {
+            throw BenchException.badEnvironment(sharing + ", which " + library.nccl.name() + " "
+                    + library.nccl.version() + " refuses; start no more ranks on a host than it has GPUs visible");
+        });
+    }
+
+    private static Optional<String> firstShared(List<String> places) {
+        Map<String, Integer> owners = new HashMap<>();
+        for (int rank = 0; rank < places.size(); rank++) {
+            Integer owner = owners.putIfAbsent(places.get(rank), rank);
+            if (owner != null) {
+                return Optional.of("ranks " + owner + " and " + rank + " share the GPU " + places.get(rank));
+            }
+        }
+        return Optional.empty();
+    }
+}

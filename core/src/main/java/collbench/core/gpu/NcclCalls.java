@@ -1,0 +1,163 @@
+package collbench.core.gpu;
+
+import collbench.core.backend.Communicator;
+import collbench.core.backend.NativeCall;
+import collbench.core.backend.Operation;
+import collbench.core.backend.ScheduledOperation;
+import collbench.core.backend.Transfers;
+import collbench.core.collective.AllGather;
+import collbench.core.collective.AllReduce;
+import collbench.core.collective.AllToAll;
+import collbench.core.collective.Broadcast;
+import collbench.core.collective.Call;
+import collbench.core.collective.Gather;
+import collbench.core.collective.Reduce;
+import collbench.core.collective.ReduceScatter;
+import collbench.core.collective.Scatter;
+import collbench.core.collective.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Turns collectives and transfers into NCCL's calls. Data that is only moved goes as bytes, as it does inside NCCL. */
+final class NcclCalls implements Transfers {
+    private final Nccl nccl;
+    private final long[] comms;
+    private final GpuMemory[] gpus;
+    private final NativeCall[] sends;
+    private final NativeCall[] receives;
+
+    NcclCalls(Nccl nccl, long[] comms, GpuMemory[] gpus) {
+        this.nccl = nccl;
+        this.comms = comms;
+        this.gpus = gpus;
+        this.sends = transferCalls("ncclSend");
+        this.receives = transferCalls("ncclRecv");
+    }
+
+    /** The library's call, or where it has none, the sends and receives that nccl-tests makes. */
+    Operation collective(Communicator communicator, List<Call> calls) {
+        Workload work = calls.getFirst().work();
+        Optional<String> function = function(work);
+        if (function.isEmpty()) {
+            return new Composed(nccl, new ScheduledOperation(communicator, calls, work.collective()::pointToPoint));
+        }
+        NativeCall[] bound = IntStream.range(0, comms.length)
+                .mapToObj(local -> bind(function.get(), calls.get(local), local))
+                .toArray(NativeCall[]::new);
+        return new Whole(nccl, function.get(), bound, work.bytes());
+    }
+
+    @Override
+    public void begin() {
+        nccl.groupStart();
+    }
+
+    @Override
+    public void send(int local, long address, long bytes, int peer) {
+        nccl.check(
+                "ncclSend",
+                sends[local].set(0, address).set(1, bytes).set(3, peer).invoke(0));
+    }
+
+    @Override
+    public void receive(int local, long address, long bytes, int peer) {
+        nccl.check(
+                "ncclRecv",
+                receives[local].set(0, address).set(1, bytes).set(3, peer).invoke(0));
+    }
+
+    @Override
+    public void start() {
+        nccl.groupEnd();
+    }
+
+    /** The stream keeps the order. */
+    @Override
+    public void finish() {}
+
+    private NativeCall[] transferCalls(String function) {
+        return IntStream.range(0, comms.length)
+                .mapToObj(local -> nccl.bind(function, 0, 0, Nccl.NCCL_INT8, 0, comms[local], gpus[local].stream()))
+                .toArray(NativeCall[]::new);
+    }
+
+    private Optional<String> function(Workload work) {
+        List<String> spellings = switch (work.collective()) {
+            case AllReduce _ -> List.of("ncclAllReduce");
+            case AllGather _ -> List.of("ncclAllGather");
+            case Broadcast _ -> List.of("ncclBroadcast");
+            case Reduce _ -> List.of("ncclReduce");
+            case ReduceScatter _ -> List.of("ncclReduceScatter");
+            case Gather _ -> List.of("ncclGather");
+            case Scatter _ -> List.of("ncclScatter");
+            // Some versions of RCCL hang on one rank, and under its old spelling it has no in-place form.
+            case AllToAll _ when work.ranks() == 1 && nccl.has("ncclAllToAll") -> List.of();
+            case AllToAll _ when work.inPlace() -> List.of("ncclAlltoAll");
+            case AllToAll _ -> List.of("ncclAlltoAll", "ncclAllToAll");
+            default -> List.of();
+        };
+        return spellings.stream().filter(nccl::has).findFirst();
+    }
+
+    /** Every collective takes (send, receive, count, type), then its op and its root if it has them, then (comm, stream). */
+    private NativeCall bind(String function, Call call, int local) {
+        Workload work = call.work();
+        LongStream.Builder arguments =
+                LongStream.builder().add(call.sendAddress()).add(call.receiveAddress());
+        if (work.collective().reduces()) {
+            arguments.add(work.count()).add(Nccl.code(work.type())).add(Nccl.code(work.op()));
+        } else {
+            arguments.add(work.count() * work.type().bytes()).add(Nccl.NCCL_INT8);
+        }
+        if (work.collective().rooted()) {
+            arguments.add(work.root());
+        }
+        arguments.add(comms[local]).add(gpus[local].stream());
+        return nccl.bind(function, arguments.build().toArray()).rotating(0).rotating(1);
+    }
+
+    private interface Groupable extends Operation {
+        Nccl nccl();
+
+        @Override
+        default void beginGroup() {
+            nccl().groupStart();
+        }
+
+        @Override
+        default void endGroup() {
+            nccl().groupEnd();
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // The timed path.
+    private record Whole(Nccl nccl, String function, NativeCall[] calls, long strideBytes) implements Groupable {
+        @Override
+        public void issue(int slot) {
+            // Outside a group, the call for one rank could wait for that of the next.
+            if (calls.length > 1) {
+                nccl.groupStart();
+            }
+            for (NativeCall call : calls) {
+                nccl.check(function, call.invoke(slot * strideBytes));
+            }
+            if (calls.length > 1) {
+                nccl.groupEnd();
+            }
+        }
+    }
+
+    private record Composed(Nccl nccl, Operation steps) implements Groupable {
+        @Override
+        public void issue(int slot) {
+            steps.issue(slot);
+        }
+
+        @Override
+        public void close() {
+            steps.close();
+        }
+    }
+}

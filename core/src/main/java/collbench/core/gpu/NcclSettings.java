@@ -1,0 +1,55 @@
+package collbench.core.gpu;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import collbench.core.host.Libc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** NCCL's variables as the user or the site has set them: in the environment, or else in NCCL's own files. */
+record NcclSettings(Map<String, String> values) {
+    /** @param files the first has the most say */
+    static NcclSettings read(Map<String, String> environment, List<Path> files) {
+        Map<String, String> values = new HashMap<>(environment);
+        for (Path file : files) {
+            for (String line : lines(file)) {
+                String[] setting = line.split("=", 2);
+                if (setting.length == 2) {
+                    values.putIfAbsent(setting[0], setting[1]);
+                }
+            }
+        }
+        return new NcclSettings(values);
+    }
+
+    /** @param library {@code nccl} or {@code rccl}, which names the files */
+    static NcclSettings ofThisProcess(String library) {
+        String own = System.getenv().getOrDefault("NCCL_CONF_FILE", "");
+        Path user = own.isEmpty() ? Path.of(System.getProperty("user.home"), "." + library + ".conf") : Path.of(own);
+        return read(System.getenv(), List.of(user, Path.of("/etc", library + ".conf")));
+    }
+
+    /** Empty if it is not set. */
+    String get(String name) {
+        return values.getOrDefault(name, "");
+    }
+
+    /** Sets a variable for NCCL unless somebody has. */
+    void suggest(String name, String value) {
+        if (!values.containsKey(name)) {
+            Libc.setenv(name, value, false);
+        }
+    }
+
+    private static List<String> lines(Path file) {
+        try {
+            return Files.readAllLines(file, ISO_8859_1);
+        } catch (IOException ignoredByNcclToo) {
+            return List.of();
+        }
+    }
+}
