@@ -1,12 +1,21 @@
 package collbench.core.algorithm;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The algorithms that a user can name. */
 public final class Algorithms {
     public static final Algorithm LIBRARY = new Library();
+    public static final Algorithm DIRECT = Direct.UNJOINED;
+    public static final Algorithm AUTO = new Auto(DIRECT);
 
-    public static final List<Algorithm> ALL = List.of(LIBRARY, new RingAllReduce());
+    /** Those that need only sends and receives. */
+    public static final List<Algorithm> PORTABLE =
+            List.of(Portable.RING, Portable.RECURSIVE_DOUBLING, Portable.RABENSEIFNER, Portable.BRUCK);
+
+    public static final List<Algorithm> ALL = Stream.of(List.of(LIBRARY), PORTABLE, List.of(DIRECT, AUTO))
+            .flatMap(List::stream)
+            .toList();
 
     private Algorithms() {}
 }

@@ -16,6 +16,11 @@ public interface Memory extends AutoCloseable {
 
     Device device();
 
+    /** Whether the processor itself can read and write it. */
+    default boolean onHost() {
+        return false;
+    }
+
     /** The largest message that leaves room for two buffers and scratch space, if so many ranks share the device. */
     long largestMessageBytes(int sharers);
 

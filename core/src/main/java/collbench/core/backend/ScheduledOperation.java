@@ -7,6 +7,7 @@ import collbench.core.schedule.Schedule;
 import collbench.core.schedule.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -42,7 +43,10 @@ public final class ScheduledOperation implements Operation {
             Allocation space =
                     memory.allocate(schedule.scratchCount() * work.type().bytes());
             scratch.add(space);
-            ranks.add(new Rank(local, call, schedule, memory, space.address(), transfers));
+            Optional<Reducer> reducer = work.collective().reduces()
+                    ? Optional.of(memory.reducer(work.type(), work.op()))
+                    : Optional.empty();
+            ranks.add(new Rank(local, call, schedule, memory, reducer, space.address(), transfers));
         }
         int rounds = ranks.stream()
                 .mapToInt(rank -> rank.schedule.rounds().size())
@@ -91,7 +95,13 @@ public final class ScheduledOperation implements Operation {
     }
 
     private record Rank(
-            int local, Call call, Schedule schedule, Memory memory, long scratchAddress, Transfers transfers) {
+            int local,
+            Call call,
+            Schedule schedule,
+            Memory memory,
+            Optional<Reducer> reduction,
+            long scratchAddress,
+            Transfers transfers) {
         void compile(Step step, List<Action> receives, List<Action> sends, List<Action> localWork) {
             Workload work = call.work();
             long count = step.count();
@@ -116,12 +126,12 @@ public final class ScheduledOperation implements Operation {
                     Address to = address(combine.to());
                     Address left = address(combine.left());
                     Address right = address(combine.right());
-                    Reducer reducer = memory.reducer(work.type(), work.op());
+                    Reducer reducer = reduction.orElseThrow();
                     localWork.add(shift -> reducer.combine(to.at(shift), left.at(shift), right.at(shift), count));
                 }
                 case Step.Divide divide -> {
                     Address at = address(divide.at());
-                    Reducer reducer = memory.reducer(work.type(), work.op());
+                    Reducer reducer = reduction.orElseThrow();
                     localWork.add(shift -> reducer.divide(at.at(shift), count, work.ranks()));
                 }
             }

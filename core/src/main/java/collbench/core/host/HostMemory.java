@@ -34,6 +34,11 @@ public final class HostMemory implements Memory {
                 0, "0000:00:00", procField("cpuinfo", "model name").orElse(System.getProperty("os.arch") + " CPU"));
     }
 
+    @Override
+    public boolean onHost() {
+        return true;
+    }
+
     /** A quarter: besides two buffers and scratch space, MPI allocates up to one more message for a reduction. */
     @Override
     public long largestMessageBytes(int sharers) {

@@ -1,60 +1,91 @@
 package collbench.core.host;
 
 import collbench.core.backend.Reducer;
-import collbench.core.data.Codec;
 import collbench.core.data.DataType;
-import collbench.core.data.IntegerCodec;
 import collbench.core.data.ReduceOp;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Reduces host memory one element at a time. */
-record HostReducer(DataType type, ReduceOp op) implements Reducer {
-    private static final MemorySegment ALL = Libc.view(0, Long.MAX_VALUE);
+/** Reduces host memory block by block, through the vectorised loops of a {@link Kernel}. One thread uses it. */
+public final class HostReducer implements Reducer {
+    /** Past the JIT compiler's default threshold for a method with a loop in it. */
+    private static final int WARMING_CALLS = 1200;
+
+    private static final Set<List<Object>> WARMED = ConcurrentHashMap.newKeySet();
+
+    private final Kernel kernel;
+    private final MemorySegment result;
+    private final MemorySegment operand;
+    private final int widthShift;
+
+    public HostReducer(DataType type, ReduceOp op) {
+        this.kernel = Kernel.of(type, op);
+        this.result = kernel.blocks();
+        this.operand = result.asSlice(Kernel.BLOCK_BYTES);
+        this.widthShift = Integer.numberOfTrailingZeros(type.bytes());
+        if (WARMED.add(List.of(type, op))) {
+            warm(op == ReduceOp.AVG);
+        }
+    }
 
     @Override
     public void combine(long to, long left, long right, long count) {
-        int width = type.bytes();
-        for (long i = 0; i < count; i++) {
-            type.write(
-                    ALL, to / width + i, combine(type.read(ALL, left / width + i), type.read(ALL, right / width + i)));
+        long bytes = count << widthShift;
+        for (long done = 0; done < bytes; done += Kernel.BLOCK_BYTES) {
+            long block = Math.min(Kernel.BLOCK_BYTES, bytes - done);
+            Memcpy.copy(result, left + done, block);
+            absorb(right + done, block);
+            Memcpy.copy(to + done, result, block);
         }
     }
 
     @Override
     public void divide(long address, long count, int divisor) {
-        long first = address / type.bytes();
-        for (long i = first; i < first + count; i++) {
-            long bits = type.read(ALL, i);
-            if (type.codec() instanceof IntegerCodec integer) {
-                type.write(
-                        ALL, i, integer.signed() ? integer.extend(bits) / divisor : Long.divideUnsigned(bits, divisor));
-            } else {
-                type.write(ALL, i, type.codec().encode(type.codec().decode(bits) / divisor));
+        long bytes = count << widthShift;
+        for (long done = 0; done < bytes; done += Kernel.BLOCK_BYTES) {
+            long block = Math.min(Kernel.BLOCK_BYTES, bytes - done);
+            Memcpy.copy(result, address + done, block);
+            kernel.divide().apply((int) (block >> widthShift), divisor);
+            Memcpy.copy(address + done, result, block);
+        }
+    }
+
+    /**
+     * Reduces all the sources, in their order, divides by {@code divisor}, and writes the result to every target. Each
+     * byte is read once and written once, and a target may be a source. The shifts are added to the addresses.
+     */
+    public void fold(long[] targets, long targetShift, long[] sources, long sourceShift, long count, int divisor) {
+        long bytes = count << widthShift;
+        for (long done = 0; done < bytes; done += Kernel.BLOCK_BYTES) {
+            long block = Math.min(Kernel.BLOCK_BYTES, bytes - done);
+            Memcpy.copy(result, sources[0] + sourceShift + done, block);
+            for (int i = 1; i < sources.length; i++) {
+                absorb(sources[i] + sourceShift + done, block);
+            }
+            if (divisor > 1) {
+                kernel.divide().apply((int) (block >> widthShift), divisor);
+            }
+            for (long target : targets) {
+                Memcpy.copy(target + targetShift + done, result, block);
             }
         }
     }
 
-    private long combine(long left, long right) {
-        Codec codec = type.codec();
-        if (codec instanceof IntegerCodec integer) {
-            boolean less = integer.signed()
-                    ? integer.extend(left) < integer.extend(right)
-                    : Long.compareUnsigned(left, right) < 0;
-            return switch (op) {
-                case SUM, AVG -> left + right;
-                case PROD -> left * right;
-                case MAX -> less ? right : left;
-                case MIN -> less ? left : right;
-            };
+    private void absorb(long address, long bytes) {
+        Memcpy.copy(operand, address, bytes);
+        kernel.combine().accept((int) (bytes >> widthShift));
+    }
+
+    /** A loop that the compiler has only seen to be short is never vectorised, so it is shown long ones first. */
+    private void warm(boolean divides) {
+        for (int call = 0; call < WARMING_CALLS; call++) {
+            int count = call % 4 == 0 ? 1 + call % 61 : Kernel.BLOCK_BYTES / Long.BYTES - call % 61;
+            kernel.combine().accept(count);
+            if (divides) {
+                kernel.divide().apply(count, 2);
+            }
         }
-        double a = codec.decode(left);
-        double b = codec.decode(right);
-        return codec.encode(
-                switch (op) {
-                    case SUM, AVG -> a + b;
-                    case PROD -> a * b;
-                    case MAX -> Math.max(a, b);
-                    case MIN -> Math.min(a, b);
-                });
     }
 }

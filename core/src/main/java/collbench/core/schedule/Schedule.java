@@ -1,6 +1,7 @@
 package collbench.core.schedule;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * What one rank does for one operation, as plain data.
@@ -11,4 +12,18 @@ import java.util.List;
  * <p>A send and its receive stand in rounds of the same index, and a rank that has nothing to do keeps an empty round.
  * That lets one thread drive several ranks in lockstep. Transfers between two ranks match in their order.
  */
-public record Schedule(List<List<Step>> rounds, long scratchCount) {}
+public record Schedule(List<List<Step>> rounds, long scratchCount) {
+    /** The same schedule in a larger group, where its rank i is {@code ranks.get(i)}. */
+    public Schedule among(List<Integer> ranks) {
+        UnaryOperator<Step> renumber = step -> switch (step) {
+            case Step.Send send -> new Step.Send(send.from(), send.count(), ranks.get(send.peer()));
+            case Step.Receive receive -> new Step.Receive(receive.to(), receive.count(), ranks.get(receive.peer()));
+            default -> step;
+        };
+        return new Schedule(
+                rounds.stream()
+                        .map(round -> round.stream().map(renumber).toList())
+                        .toList(),
+                scratchCount);
+    }
+}

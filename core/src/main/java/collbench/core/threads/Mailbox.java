@@ -39,6 +39,7 @@ final class Mailbox {
         long from = addresses[(int) (next % CAPACITY)];
         if (from != to) {
             memory.copy(to, from, bytes);
+            memory.synchronize();
         }
         taken.setRelease(next + 1);
     }

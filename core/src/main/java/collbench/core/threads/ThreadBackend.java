@@ -9,8 +9,9 @@ import collbench.core.backend.Memory;
 import collbench.core.backend.MemoryProvider;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Ranks are threads of one process, and data moves by memory copies. It needs no MPI and no GPU. */
+/** Ranks are threads of one process, and data moves by memory copies. It needs no library, and ranks may share a GPU. */
 public final class ThreadBackend implements Backend {
     @Override
     public String label() {
@@ -24,7 +25,7 @@ public final class ThreadBackend implements Backend {
 
     @Override
     public List<String> memories() {
-        return List.of(MemoryProvider.HOST);
+        return List.of(MemoryProvider.HOST, "cuda", "rocm");
     }
 
     @Override
@@ -34,7 +35,11 @@ public final class ThreadBackend implements Backend {
 
     @Override
     public Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
-        Mailbox[][] mailboxes = group.shareInProcess(() -> Mailbox.between(group.size()));
-        return new ThreadCommunicator(new Member(group.member(), memories.getFirst()), mailboxes);
+        int perThread = memories.size();
+        Mailbox[][] mailboxes = group.shareInProcess(() -> Mailbox.between(group.size() * perThread));
+        List<Member> members = IntStream.range(0, perThread)
+                .mapToObj(local -> new Member(group.member() * perThread + local, memories.get(local)))
+                .toList();
+        return new ThreadCommunicator(members, mailboxes);
     }
 }

@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One thread's rank. Having no library, it runs each collective in its plain point-to-point form. */
+/** One thread's ranks. Having no library, it runs each collective in its plain point-to-point form. */
 final class ThreadCommunicator implements Communicator, Transfers {
-    private final Member self;
+    private final Member[] members;
     private final Mailbox[][] mailboxes;
-    /** The round's receives, as address, bytes and peer. They wait until every send is on offer. */
+    /** The round's receives, as member, address, bytes and peer. They wait until every send is on offer. */
     private long[] receives = new long[0];
 
     private int receiveWords;
 
-    ThreadCommunicator(Member self, Mailbox[][] mailboxes) {
-        this.self = self;
+    ThreadCommunicator(List<Member> members, Mailbox[][] mailboxes) {
+        this.members = members.toArray(Member[]::new);
         this.mailboxes = mailboxes;
     }
 
@@ -33,7 +33,7 @@ final class ThreadCommunicator implements Communicator, Transfers {
 
     @Override
     public List<Member> members() {
-        return List.of(self);
+        return List.of(members);
     }
 
     @Override
@@ -62,24 +62,30 @@ final class ThreadCommunicator implements Communicator, Transfers {
     }
 
     @Override
-    public void await() {}
+    public void await() {
+        for (Member member : members) {
+            member.memory().synchronize();
+        }
+    }
 
     @Override
     public void begin() {
+        await();
         receiveWords = 0;
     }
 
     @Override
     public void send(int local, long address, long bytes, int peer) {
-        mailboxes[self.rank()][peer].offer(address);
+        mailboxes[members[local].rank()][peer].offer(address);
     }
 
     @Override
     public void receive(int local, long address, long bytes, int peer) {
         if (receiveWords == receives.length) {
             // Only the first, untimed, run of a schedule gets here.
-            receives = Arrays.copyOf(receives, 2 * receiveWords + 3);
+            receives = Arrays.copyOf(receives, 2 * receiveWords + 4);
         }
+        receives[receiveWords++] = local;
         receives[receiveWords++] = address;
         receives[receiveWords++] = bytes;
         receives[receiveWords++] = peer;
@@ -90,11 +96,14 @@ final class ThreadCommunicator implements Communicator, Transfers {
 
     @Override
     public void finish() {
-        for (int i = 0; i < receiveWords; i += 3) {
-            mailboxes[(int) receives[i + 2]][self.rank()].take(self.memory(), receives[i], receives[i + 1]);
+        for (int i = 0; i < receiveWords; i += 4) {
+            Member receiver = members[(int) receives[i]];
+            mailboxes[(int) receives[i + 3]][receiver.rank()].take(receiver.memory(), receives[i + 1], receives[i + 2]);
         }
-        for (Mailbox outgoing : mailboxes[self.rank()]) {
-            outgoing.awaitEmpty();
+        for (Member sender : members) {
+            for (Mailbox outgoing : mailboxes[sender.rank()]) {
+                outgoing.awaitEmpty();
+            }
         }
     }
 }

@@ -1,0 +1,66 @@
+package collbench.core.algorithm;
+
+import collbench.core.backend.Allocation;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Operation;
+import collbench.core.collective.Call;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Workload;
+import collbench.core.direct.Node;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Picks among ours: {@code direct} wherever ranks share a node, since it reads and writes each byte only once, and
+ * otherwise the portable algorithm that suits the size and the rank count. Every figure's note names the pick.
+ *
+ * @param direct joined, or else unable with the reason why it is not picked
+ */
+record Auto(Algorithm direct) implements Algorithm {
+    @Override
+    public String label() {
+        return "auto";
+    }
+
+    @Override
+    public boolean serves(Collective collective) {
+        return direct.serves(collective);
+    }
+
+    @Override
+    public Algorithm join(Communicator communicator, Job group, Duration patience) {
+        Algorithm joined = direct.join(communicator, group, patience);
+        if (joined instanceof Direct(Node node) && node.placement().mostSeats() == 1) {
+            joined.leave();
+            return new Auto(new Direct.Unable("no two ranks share a node"));
+        }
+        return new Auto(joined);
+    }
+
+    @Override
+    public boolean sharesBuffers() {
+        return direct.sharesBuffers();
+    }
+
+    @Override
+    public List<Allocation> allocate(Communicator communicator, long bytes) {
+        return direct.allocate(communicator, bytes);
+    }
+
+    @Override
+    public Operation prepare(Communicator communicator, List<Call> calls) {
+        if (direct instanceof Direct able) {
+            return able.prepare(communicator, calls, Direct.LABEL + ", " + Direct.SHARED);
+        }
+        Workload work = calls.getFirst().work();
+        Portable pick = Portable.choose(work, communicator.members().getFirst().memory());
+        String whyNotDirect = direct.refusal(communicator, work).orElseThrow();
+        return new Noted(pick.prepare(communicator, calls), pick.label() + " (not direct: " + whyNotDirect + ")");
+    }
+
+    @Override
+    public void leave() {
+        direct.leave();
+    }
+}

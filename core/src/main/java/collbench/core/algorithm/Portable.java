@@ -1,0 +1,71 @@
+package collbench.core.algorithm;
+
+import static java.util.Objects.requireNonNull;
+
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Memory;
+import collbench.core.backend.Operation;
+import collbench.core.backend.ScheduledOperation;
+import collbench.core.collective.AllGather;
+import collbench.core.collective.AllReduce;
+import collbench.core.collective.Call;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Workload;
+import collbench.core.schedule.Schedule;
+import java.util.List;
+import java.util.Map;
+
+/** An algorithm that needs only sends and receives, and so runs on every backend. */
+record Portable(String label, Map<Collective, Scheme> schemes) implements Algorithm {
+    static final Portable RING =
+            new Portable("ring", Map.of(new AllReduce(), new RingAllReduce(), new AllGather(), new RingAllGather()));
+    static final Portable RECURSIVE_DOUBLING = new Portable(
+            "recursive_doubling",
+            Map.of(
+                    new AllReduce(),
+                    new RecursiveDoublingAllReduce(),
+                    new AllGather(),
+                    new RecursiveDoublingAllGather()));
+    static final Portable RABENSEIFNER =
+            new Portable("rabenseifner", Map.of(new AllReduce(), new RabenseifnerAllReduce()));
+    static final Portable BRUCK = new Portable("bruck", Map.of(new AllGather(), new BruckAllGather()));
+
+    /** Up to here, saving rounds is worth sending the whole message in each. */
+    private static final long LATENCY_BOUND_BYTES = 8 << 10;
+
+    /** From here on a rank's share is so large that the ring's many rounds cost little. */
+    private static final long RING_SHARE_BYTES = 128 << 10;
+
+    /** A round on a GPU costs a kernel launch, and its links are faster, which moves both limits up. */
+    private static final int GPU_FACTOR = 32;
+
+    /** The one that the cost models favour. */
+    static Portable choose(Workload work, Memory memory) {
+        long bytes = work.bytes() / (memory.onHost() ? 1 : GPU_FACTOR);
+        if (bytes / work.ranks() >= RING_SHARE_BYTES) {
+            return RING;
+        }
+        if (work.collective().reduces()) {
+            return bytes <= LATENCY_BOUND_BYTES ? RECURSIVE_DOUBLING : RABENSEIFNER;
+        }
+        return Integer.bitCount(work.ranks()) == 1 ? RECURSIVE_DOUBLING : BRUCK;
+    }
+
+    @Override
+    public boolean serves(Collective collective) {
+        return schemes.containsKey(collective);
+    }
+
+    @Override
+    public Operation prepare(Communicator communicator, List<Call> calls) {
+        Memory memory = communicator.members().getFirst().memory();
+        return new ScheduledOperation(communicator, calls, (work, rank) -> schedule(work, rank, memory));
+    }
+
+    /** On the host a segment should stay in the second-level cache; on a GPU it must outlast a kernel launch. */
+    Schedule schedule(Workload work, int rank, Memory memory) {
+        long segmentBytes =
+                memory.onHost() ? Long.getLong("x.segment", 256 << 10) : Long.getLong("x.gpusegment", 32 << 20);
+        return requireNonNull(schemes.get(work.collective())).schedule(work, rank, segmentBytes);
+    }
+}

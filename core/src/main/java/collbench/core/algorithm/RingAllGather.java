@@ -1,0 +1,44 @@
+package collbench.core.algorithm;
+
+import collbench.core.collective.Workload;
+import collbench.core.schedule.Place;
+import collbench.core.schedule.Schedule;
+import collbench.core.schedule.ScheduleBuilder;
+import java.util.function.IntToLongFunction;
+
+/**
+ * Ring allgather: every rank passes on the block that it has just received.
+ *
+ * <p>Cost for m bytes in all: n-1 latencies, m(n-1)/n bytes sent, to one neighbour only. It is the best for long messages.
+ */
+record RingAllGather() implements Scheme {
+    @Override
+    public Schedule schedule(Workload work, int rank, long segmentBytes) {
+        int ranks = work.ranks();
+        long count = work.count();
+        ScheduleBuilder steps = new ScheduleBuilder(work, rank).copy(Place.output(rank * count), Place.input(0), count);
+        circulate(steps, rank, ranks, rank, Place.input(0), block -> block * count);
+        return steps.build();
+    }
+
+    /** Hands out the parts of the output, of which this rank has part {@code first}, and the next rank the next. */
+    static void circulate(ScheduleBuilder steps, int rank, int ranks, int first, IntToLongFunction partStart) {
+        circulate(steps, rank, ranks, first, Place.output(partStart.applyAsLong(first)), partStart);
+    }
+
+    private static void circulate(
+            ScheduleBuilder steps, int rank, int ranks, int first, Place firstAt, IntToLongFunction partStart) {
+        Place out = firstAt;
+        long outCount = partStart.applyAsLong(first + 1) - partStart.applyAsLong(first);
+        for (int hop = 1; hop < ranks; hop++) {
+            int part = Math.floorMod(first - hop, ranks);
+            Place in = Place.output(partStart.applyAsLong(part));
+            long inCount = partStart.applyAsLong(part + 1) - in.offset();
+            steps.send(out, outCount, (rank + 1) % ranks)
+                    .receive(in, inCount, Math.floorMod(rank - 1, ranks))
+                    .nextRound();
+            out = in;
+            outCount = inCount;
+        }
+    }
+}

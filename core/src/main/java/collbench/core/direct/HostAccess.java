@@ -1,0 +1,148 @@
+package collbench.core.direct;
+
+import collbench.core.BenchException;
+import collbench.core.Sizes;
+import collbench.core.backend.Allocation;
+import collbench.core.collective.Workload;
+import collbench.core.host.HostReducer;
+import collbench.core.host.Libc;
+import collbench.core.host.Memcpy;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+
+/**
+ * Shared host memory. It is a file with no name ({@code memfd_create}), which others open through {@code /proc}. The
+ * kernel frees it when its last user ends, however that happens, so nothing is ever left in {@code /dev/shm}.
+ */
+final class HostAccess implements Access {
+    static final long STAGE_BYTES = 16 << 10;
+
+    private static final int MFD_CLOEXEC = 1;
+    private static final int O_RDWR = 2;
+    private static final int PROT_READ_WRITE = 3;
+    private static final int MAP_SHARED_POPULATE = 0x8001;
+    private static final long MAP_FAILED = -1;
+
+    /** A piece of a source stays in the cache while it is copied to one target after another. */
+    private static final long PIECE_BYTES = Long.getLong("x.piece", 128 << 10);
+
+    @Override
+    public Exported export(long bytes) {
+        long token = ThreadLocalRandom.current().nextLong();
+        int file = callOnText("memfd_create", name(token), MFD_CLOEXEC);
+        // Reserving the pages now turns a lack of memory into an error, where touching them later would be a signal.
+        if (file < 0 || (int) Libc.call("posix_fallocate", file, 0, bytes) != 0) {
+            Libc.call("close", file);
+            throw BenchException.badEnvironment("cannot allocate " + Sizes.format(bytes) + " of shared host memory");
+        }
+        Allocation mapping = map(file, bytes);
+        // The first write to a page costs more than later ones.
+        Libc.call("memset", mapping.address(), 0, bytes);
+        Runnable release = () -> {
+            mapping.close();
+            Libc.call("close", file);
+        };
+        long[] handle = {ProcessHandle.current().pid(), file, token};
+        return new Exported(new Allocation(mapping.address(), bytes, release), handle);
+    }
+
+    @Override
+    public Allocation attach(long[] handle, long bytes) {
+        Path path = Path.of("/proc/" + handle[0] + "/fd/" + handle[1]);
+        // In another process namespace, the same numbers would mean some other process's file.
+        int file = leadsTo(path, name(handle[2])) ? callOnText("open", path.toString(), O_RDWR) : -1;
+        if (file < 0) {
+            throw BenchException.badEnvironment("cannot open another rank's memory at " + path
+                    + "; the ranks of a node must run as one user, and not each in a container of its own");
+        }
+        Allocation mapping = map(file, bytes);
+        Libc.call("close", file);
+        return mapping;
+    }
+
+    @Override
+    public void admit(long[] handle) {}
+
+    @Override
+    public long oneShotBytes(int ranks, boolean reduces) {
+        return Math.min(STAGE_BYTES, Long.getLong("x.oneshot", 256));
+    }
+
+    @Override
+    public Mover compile(Moves moves, Workload work) {
+        long[][] sources = addresses(moves, Moves.Move::sources);
+        long[][] targets = addresses(moves, Moves.Move::targets);
+        if (sources[0].length == 1) {
+            return new Copies(
+                    moves, sources, targets, moves.count() * work.type().bytes());
+        }
+        return new Reductions(moves, sources, targets, new HostReducer(work.type(), work.op()));
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Copies(Moves moves, long[][] sources, long[][] targets, long bytes) implements Mover {
+        @Override
+        public void run(long rotationBytes, long stageOffsetBytes) {
+            long fromShift = moves.from().shift(rotationBytes, stageOffsetBytes);
+            long toShift = moves.to().shift(rotationBytes, stageOffsetBytes);
+            for (int move = 0; move < sources.length; move++) {
+                for (long done = 0; done < bytes; done += PIECE_BYTES) {
+                    long piece = Math.min(PIECE_BYTES, bytes - done);
+                    for (long target : targets[move]) {
+                        Memcpy.copy(target + toShift + done, sources[move][0] + fromShift + done, piece);
+                    }
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Reductions(Moves moves, long[][] sources, long[][] targets, HostReducer reducer) implements Mover {
+        @Override
+        public void run(long rotationBytes, long stageOffsetBytes) {
+            long fromShift = moves.from().shift(rotationBytes, stageOffsetBytes);
+            long toShift = moves.to().shift(rotationBytes, stageOffsetBytes);
+            for (int move = 0; move < sources.length; move++) {
+                reducer.fold(targets[move], toShift, sources[move], fromShift, moves.count(), moves.divisor());
+            }
+        }
+    }
+
+    private static long[][] addresses(Moves moves, Function<Moves.Move, List<Long>> side) {
+        return moves.list().stream()
+                .map(move ->
+                        side.apply(move).stream().mapToLong(Long::longValue).toArray())
+                .toArray(long[][]::new);
+    }
+
+    private static Allocation map(int file, long bytes) {
+        long address = Libc.call("mmap", 0, bytes, PROT_READ_WRITE, MAP_SHARED_POPULATE, file, 0);
+        if (address == MAP_FAILED) {
+            throw BenchException.badEnvironment("cannot map " + Sizes.format(bytes) + " of shared host memory");
+        }
+        return new Allocation(address, bytes, () -> Libc.call("munmap", address, bytes));
+    }
+
+    private static String name(long token) {
+        return "collbench-" + Long.toHexString(token);
+    }
+
+    private static boolean leadsTo(Path link, String name) {
+        try {
+            return Files.readSymbolicLink(link).toString().contains(name);
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    private static int callOnText(String function, String text, int flags) {
+        try (Arena arena = Arena.ofConfined()) {
+            return (int) Libc.call(function, arena.allocateFrom(text).address(), flags);
+        }
+    }
+}

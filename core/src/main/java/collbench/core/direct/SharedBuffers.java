@@ -1,0 +1,138 @@
+package collbench.core.direct;
+
+import collbench.core.BenchException;
+import collbench.core.backend.Allocation;
+import collbench.core.backend.Job;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/** The buffers that the ranks of a node have opened to each other. The whole group calls each method together. */
+final class SharedBuffers {
+    /** Tells processes apart, which their numbers do not when each has a namespace of its own. */
+    private static final long PROCESS = UUID.randomUUID().getLeastSignificantBits();
+
+    private static final int WORDS = 2 + Access.HANDLE_WORDS;
+
+    /** @param addresses for each member of this thread, where it sees the buffer of each seat */
+    record Buffer(long bytes, List<List<Long>> addresses) {}
+
+    private final Job group;
+    private final Job node;
+    private final List<Buffer> buffers = new ArrayList<>();
+    private final List<Allocation> exported = new ArrayList<>();
+    private final List<Allocation> attached = new ArrayList<>();
+
+    SharedBuffers(Job group, Job node) {
+        this.group = group;
+        this.node = node;
+    }
+
+    /** One zeroed buffer for each of {@code accesses}. If any rank of the group fails, all throw its reason. */
+    Buffer allocate(List<? extends Access> accesses, long bytes) {
+        long reserved = Math.max(1, bytes);
+        List<long[]> own = new ArrayList<>();
+        together(() -> accesses.forEach(access -> own.add(export(access, reserved))));
+        List<long[]> all = exchange(own);
+        List<List<Long>> addresses = new ArrayList<>();
+        together(() -> accesses.forEach(access -> addresses.add(
+                all.stream().map(words -> reach(access, words, reserved)).toList())));
+        buffers.add(new Buffer(reserved, addresses));
+        return buffers.getLast();
+    }
+
+    /**
+     * Each member of this thread names an address in one of its own buffers. Returns, for each member, where it sees
+     * the address that each seat has named.
+     */
+    List<List<Long>> locate(List<Long> own) {
+        List<long[]> places = IntStream.range(0, own.size())
+                .mapToObj(local -> place(local, node.member() * own.size() + local, own.get(local)))
+                .toList();
+        List<long[]> all = exchange(places);
+        return IntStream.range(0, own.size())
+                .mapToObj(local -> IntStream.range(0, all.size())
+                        .mapToObj(seat -> buffers.get((int) all.get(seat)[0])
+                                        .addresses()
+                                        .get(local)
+                                        .get(seat)
+                                + all.get(seat)[1])
+                        .toList())
+                .toList();
+    }
+
+    /** Nothing is unmapped while another rank may still read it, nor freed while another still has it mapped. */
+    void release() {
+        node.barrier();
+        attached.forEach(Allocation::close);
+        node.barrier();
+        exported.forEach(Allocation::close);
+        attached.clear();
+        exported.clear();
+        buffers.clear();
+    }
+
+    /** Gives every thread of the node the equally long words of every member, by seat. */
+    List<long[]> exchange(List<long[]> own) {
+        int width = own.getFirst().length;
+        long[] words = new long[node.size() * own.size() * width];
+        for (int local = 0; local < own.size(); local++) {
+            System.arraycopy(own.get(local), 0, words, (node.member() * own.size() + local) * width, width);
+        }
+        node.allReduce(words, Job.Fold.SUM);
+        return IntStream.range(0, words.length / width)
+                .mapToObj(seat -> Arrays.copyOfRange(words, seat * width, (seat + 1) * width))
+                .toList();
+    }
+
+    private long[] export(Access access, long bytes) {
+        Access.Exported buffer = access.export(bytes);
+        exported.add(buffer.allocation());
+        return LongBuffer.allocate(WORDS)
+                .put(PROCESS)
+                .put(buffer.allocation().address())
+                .put(buffer.handle())
+                .array();
+    }
+
+    private long reach(Access access, long[] words, long bytes) {
+        long[] handle = Arrays.copyOfRange(words, 2, WORDS);
+        if (words[0] == PROCESS) {
+            access.admit(handle);
+            return words[1];
+        }
+        attached.add(access.attach(handle, bytes));
+        return attached.getLast().address();
+    }
+
+    /** The index of the buffer that holds {@code address}, and the offset within it. */
+    private long[] place(int local, int seat, long address) {
+        for (int index = 0; index < buffers.size(); index++) {
+            Buffer buffer = buffers.get(index);
+            long offset = local < buffer.addresses().size()
+                            && seat < buffer.addresses().getFirst().size()
+                    ? address - buffer.addresses().get(local).get(seat)
+                    : -1;
+            if (offset >= 0 && offset < buffer.bytes()) {
+                return new long[] {index, offset};
+            }
+        }
+        throw new IllegalArgumentException("the direct algorithm was given a buffer that it did not allocate");
+    }
+
+    private void together(Runnable work) {
+        Optional<String> failure = Optional.empty();
+        try {
+            work.run();
+        } catch (BenchException e) {
+            failure = Optional.of(e.getMessage());
+        }
+        group.first(failure).ifPresent(reason -> {
+            throw BenchException.badEnvironment(reason);
+        });
+    }
+}

@@ -1,0 +1,136 @@
+package collbench.core.algorithm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.core.backend.Operation;
+import collbench.core.collective.Collectives;
+import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Seeded random workloads on threads, against plain arithmetic. */
+class AlgorithmsTest {
+    private static final List<Algorithm> OURS = Algorithms.ALL.subList(1, Algorithms.ALL.size());
+
+    static IntStream rankCounts() {
+        return IntStream.concat(IntStream.rangeClosed(1, 17), IntStream.of(64));
+    }
+
+    @ParameterizedTest
+    @MethodSource("rankCounts")
+    void everyAlgorithmGivesThePlainResultOnEveryRank(int ranks) {
+        List<Trial> trials = trials(ranks, new SplittableRandom(ranks));
+        for (Algorithm algorithm : OURS) {
+            check(Cluster.oneNode(ranks), algorithm, trials);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0 0 1 1, 1",
+        "0 1 0 1 0 1, 1",
+        "0 0 0 0 0 1 1, 1",
+        "2 0 0 1 1 2 1 2 2, 1",
+        "0 1 2, 1",
+        "0 1 1, 2",
+        "0 0, 3"
+    })
+    void ranksMayBePlacedOnNodesAndThreadsInAnyWay(String nodeOfThread, int ranksPerThread) {
+        Cluster cluster = Cluster.onNodes(
+                Stream.of(nodeOfThread.split(" ")).map(Integer::valueOf).toList(), ranksPerThread);
+        SplittableRandom random = new SplittableRandom(nodeOfThread.hashCode());
+        List<Trial> trials = new ArrayList<>(trials(cluster.ranks(), random));
+        trials.add(Trial.of(
+                new Workload(Trial.ALL_REDUCE, DataType.INT32, ReduceOp.AVG, 0, 9001, cluster.ranks(), true), random));
+        for (Algorithm algorithm : ranksPerThread > 1 ? OURS : List.of(Algorithms.DIRECT, Algorithms.AUTO)) {
+            check(cluster, algorithm, trials);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 5})
+    void theRingIsRightWhenAMessageTakesManySlices(int ranks) {
+        Scheme tinySegments = (work, rank, _) -> new RingAllReduce().schedule(work, rank, 24);
+        Algorithm ring = new Portable("ring", Map.of(Trial.ALL_REDUCE, tinySegments));
+        check(Cluster.oneNode(ranks), ring, trials(ranks, new SplittableRandom(-ranks)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 1500})
+    void sumsThatAreRoundedAreStillBitIdenticalOnAllRanks(int count) {
+        SplittableRandom random = new SplittableRandom(count);
+        Workload work = new Workload(Trial.ALL_REDUCE, DataType.FLOAT, ReduceOp.SUM, 0, count, 6, false);
+        LongSupplier element = () -> DataType.FLOAT.codec().encode(random.nextGaussian());
+        List<long[]> inputs = Stream.generate(
+                        () -> LongStream.generate(element).limit(count).toArray())
+                .limit(6)
+                .toList();
+        for (Algorithm algorithm : OURS) {
+            if (algorithm.serves(work.collective())) {
+                List<long[]> outputs = Cluster.oneNode(6)
+                        .run(
+                                algorithm,
+                                2 * work.bytes() + 1,
+                                worker -> worker.run(work, inputs, 0).getFirst());
+                assertThat(outputs).as(algorithm.label()).allMatch(output -> Arrays.equals(output, outputs.getFirst()));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        0 0 1   | all_reduce | 2       | direct, shared buffers
+        0 1 2   | all_reduce | 2       | recursive_doubling (not direct: no two ranks share a node)
+        0 1 2   | all_reduce | 16384   | rabenseifner (not direct: no two ranks share a node)
+        0 1 2   | all_reduce | 1048576 | ring (not direct: no two ranks share a node)
+        0 1 2   | all_gather | 4       | bruck (not direct: no two ranks share a node)
+        0 1 2 3 | all_gather | 4       | recursive_doubling (not direct: no two ranks share a node)
+        """)
+    void autoSaysWhatItPicked(String nodeOfThread, String collective, long count, String note) {
+        Cluster cluster = Cluster.onNodes(
+                Stream.of(nodeOfThread.split(" ")).map(Integer::valueOf).toList(), 1);
+        Workload work = new Workload(
+                Collectives.named(collective), DataType.FLOAT, ReduceOp.SUM, 0, count, cluster.ranks(), false);
+
+        List<Optional<String>> notes = cluster.run(Algorithms.AUTO, work.bytes(), worker -> {
+            try (Operation operation = worker.algorithm().prepare(worker.communicator(), worker.calls(work, 0, 1))) {
+                return operation.note();
+            }
+        });
+
+        assertThat(notes).containsOnly(Optional.of(note));
+    }
+
+    static List<Trial> trials(int ranks, SplittableRandom random) {
+        List<Trial> trials = new ArrayList<>();
+        for (long count : new long[] {0, 1, ranks - 1, ranks + 1, random.nextInt(70), 300 + random.nextInt(900)}) {
+            trials.add(Trial.random(Trial.ALL_REDUCE, ranks, count, random));
+        }
+        for (long count : new long[] {0, 1, random.nextInt(30), ranks < 64 ? 300 + random.nextInt(40) : 70}) {
+            trials.add(Trial.random(Trial.ALL_GATHER, ranks, count, random));
+        }
+        return trials;
+    }
+
+    private static void check(Cluster cluster, Algorithm algorithm, List<Trial> trials) {
+        cluster.check(
+                algorithm,
+                trials.stream()
+                        .filter(trial -> algorithm.serves(trial.work().collective()))
+                        .toList());
+    }
+}
