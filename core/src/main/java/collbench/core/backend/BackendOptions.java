@@ -28,4 +28,21 @@ public record BackendOptions(
     public static BackendOptions plain(String memory, int ranksPerProcess) {
         return new BackendOptions(memory, Optional.empty(), FFM, ranksPerProcess, false, 0, OptionalInt.empty());
     }
+
+    public BackendOptions withMemory(String label) {
+        return with(label, transport, binding);
+    }
+
+    public BackendOptions withBinding(String name) {
+        return with(memory, transport, name);
+    }
+
+    public BackendOptions withoutTransport() {
+        return with(memory, Optional.empty(), binding);
+    }
+
+    private BackendOptions with(String newMemory, Optional<String> newTransport, String newBinding) {
+        return new BackendOptions(
+                newMemory, newTransport, newBinding, ranksPerProcess, nullStream, registration, ctaPolicy);
+    }
 }

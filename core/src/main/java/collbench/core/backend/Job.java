@@ -23,6 +23,11 @@ public interface Job {
     /** It may lie in a timed region ({@code -z 1}), so it allocates nothing. */
     void barrier();
 
+    /** The one C call that {@link #barrier} amounts to, if it is one, so that a C loop can make it too. */
+    default Optional<NativeCall> nativeBarrier() {
+        return Optional.empty();
+    }
+
     /** Leaves every member with the fold, element by element, of all members' values. */
     void allReduce(long[] values, Fold fold);
 

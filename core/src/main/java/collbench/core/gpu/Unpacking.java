@@ -2,8 +2,13 @@ package collbench.core.gpu;
 
 import collbench.core.BenchException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Loads native code that travels in the jar, in a way that many ranks and users can do at once. */
@@ -14,6 +19,24 @@ public final class Unpacking {
     }
 
     private Unpacking() {}
+
+    /** Hands {@code load} a copy of a library that the build put into the jar for this kind of processor. */
+    public static <T> T fromJar(Class<?> owner, String name, Function<Path, T> load) {
+        String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
+        URL packed = owner.getResource("/native/linux-" + processor + "/" + name);
+        if (packed == null) {
+            throw BenchException.badEnvironment("this jar has no " + name + " for " + processor
+                    + "; build it on such a machine, with a C compiler");
+        }
+        List<T> loaded = new ArrayList<>();
+        inPrivateFolder(name, folder -> {
+            try (InputStream bytes = packed.openStream()) {
+                Files.copy(bytes, folder.resolve(name));
+            }
+            loaded.add(load.apply(folder.resolve(name)));
+        });
+        return loaded.getFirst();
+    }
 
     /** The folder is gone afterwards, so not even a crash leaves it behind; a loaded library does not need its file. */
     public static void inPrivateFolder(String what, Loader loader) {

@@ -35,4 +35,32 @@ public record Method(
         int average,
         int unalignElements,
         boolean cpuTime,
-        boolean oneBuffer) {}
+        boolean oneBuffer) {
+    public Method withMaxBytes(long bytes) {
+        return with(bytes, iterations);
+    }
+
+    public Method withIterations(int count) {
+        return with(maxBytes, count);
+    }
+
+    private Method with(long newMaxBytes, @Nullable Integer newIterations) {
+        return new Method(
+                threads,
+                gpusPerThread,
+                minBytes,
+                newMaxBytes,
+                stepBytes,
+                stepFactor,
+                warmupIterations,
+                newIterations,
+                aggregatedIterations,
+                checkRounds,
+                graphLaunches,
+                blocking,
+                average,
+                unalignElements,
+                cpuTime,
+                oneBuffer);
+    }
+}

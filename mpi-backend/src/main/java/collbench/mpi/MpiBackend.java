@@ -1,0 +1,63 @@
+package collbench.mpi;
+
+import collbench.core.BenchException;
+import collbench.core.backend.Backend;
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Memory;
+import collbench.core.backend.MemoryProvider;
+import java.util.List;
+import java.util.Set;
+
+/** MPI's own collectives, on host memory or, where the library can, on a GPU's. */
+public class MpiBackend implements Backend {
+    private final long largestCount;
+
+    public MpiBackend() {
+        this(Integer.MAX_VALUE);
+    }
+
+    /** @param largestCount the most elements that one call of the library may cover */
+    protected MpiBackend(long largestCount) {
+        this.largestCount = largestCount;
+    }
+
+    @Override
+    public String label() {
+        return "mpi";
+    }
+
+    @Override
+    public Set<Feature> features() {
+        return Set.of(Feature.SEVERAL_PROCESSES, Feature.USES_MPI);
+    }
+
+    @Override
+    public List<String> memories() {
+        return List.of(MemoryProvider.HOST, "cuda", "rocm");
+    }
+
+    @Override
+    public List<String> transports() {
+        return OpenMpiSettings.TRANSPORTS;
+    }
+
+    @Override
+    public Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
+        MpiJob job = (MpiJob) group;
+        MpiLibrary library = job.library();
+        String transport = OpenMpiSettings.transport(library);
+        if (!options.transport().orElse(transport).equals(transport)) {
+            throw BenchException.badEnvironment("--transport "
+                    + options.transport().orElseThrow() + " was asked for, but " + library.version() + " is using "
+                    + transport + "; look for a pml setting (--mca, OMPI_MCA_pml), and check that ompi_info lists it");
+        }
+        if (!options.memory().equals(MemoryProvider.HOST) && !OpenMpiSettings.supports(library, options.memory())) {
+            throw BenchException.badEnvironment("--memory " + options.memory() + " needs a GPU-aware MPI, and "
+                    + library.version() + " (" + library.path() + ") has no " + options.memory() + " support");
+        }
+        Binding binding = options.binding().equals(BackendOptions.MPIJAVA) ? new JavaBinding(job) : new FfmBinding(job);
+        return new MpiCommunicator(job, memories.getFirst(), binding, largestCount);
+    }
+}

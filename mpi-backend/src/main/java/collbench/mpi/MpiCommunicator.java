@@ -1,0 +1,130 @@
+package collbench.mpi;
+
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Member;
+import collbench.core.backend.Memory;
+import collbench.core.backend.Operation;
+import collbench.core.backend.ScheduledOperation;
+import collbench.core.backend.Transfers;
+import collbench.core.collective.Broadcast;
+import collbench.core.collective.Call;
+import collbench.core.collective.ReduceScatter;
+import collbench.core.collective.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One MPI rank. MPI knows no streams, so the device is waited for before MPI touches its memory. */
+final class MpiCommunicator implements Communicator, Transfers {
+    private final MpiJob job;
+    private final Memory memory;
+    private final Binding binding;
+    private final long largestCount;
+    /** A power of two, so that the pieces of a long transfer stay aligned. */
+    private final long pieceBytes;
+
+    MpiCommunicator(MpiJob job, Memory memory, Binding binding, long largestCount) {
+        this.job = job;
+        this.memory = memory;
+        this.binding = binding;
+        this.largestCount = largestCount;
+        this.pieceBytes = Long.highestOneBit(largestCount);
+    }
+
+    @Override
+    public int size() {
+        return job.size();
+    }
+
+    @Override
+    public List<Member> members() {
+        return List.of(new Member(job.member(), memory));
+    }
+
+    @Override
+    public String transport() {
+        return OpenMpiSettings.transport(job.library());
+    }
+
+    @Override
+    public Map<String, String> libraries() {
+        return OpenMpiSettings.ucxVersion()
+                .filter(_ -> transport().equals("ucx"))
+                .map(version -> Map.of("ucx", version))
+                .orElse(Map.of());
+    }
+
+    @Override
+    public Optional<String> refusal(Workload work) {
+        Optional<String> ofMpi =
+                work.collective().reduces() ? MpiTypes.refusal(work.type(), work.op()) : Optional.empty();
+        return ofMpi.or(() -> binding.refusal(work));
+    }
+
+    /** In place, MPI leaves a rank's block of a reduce-scatter at the start of the buffer. Moving it would be our cost. */
+    @Override
+    public Call call(Workload work, int local, long sendBuffer, long receiveBuffer, int slots) {
+        if (work.inPlace() && work.collective() instanceof ReduceScatter) {
+            return new Call(work, job.member(), receiveBuffer, receiveBuffer, slots);
+        }
+        return Call.on(work, job.member(), sendBuffer, receiveBuffer, slots);
+    }
+
+    @Override
+    public Operation prepare(List<Call> calls) {
+        Call call = calls.getFirst();
+        Workload work = call.work();
+        long bytes = work.bytes();
+        MpiCalls mpi = new MpiCalls(call, largestCount);
+        List<Operation> parts = new ArrayList<>();
+        mpi.calls().forEach(one -> binding.bind(one, bytes, call.slots()).ifPresent(parts::add));
+        if (parts.isEmpty()) {
+            Operation schedule = new ScheduledOperation(this, calls, work.collective()::pointToPoint);
+            return new Sequence(List.of(schedule), Optional.of("made of sends and receives"));
+        }
+        if (work.collective() instanceof Broadcast && !work.inPlace() && call.isRoot()) {
+            // MPI's broadcast has one buffer, while NCCL's also fills the root's second one.
+            parts.add(slot ->
+                    memory.copy(call.receiveAddress() + slot * bytes, call.sendAddress() + slot * bytes, bytes));
+        }
+        return parts.size() == 1 && mpi.note().isEmpty() ? parts.getFirst() : new Sequence(parts, mpi.note());
+    }
+
+    @Override
+    public Transfers transfers() {
+        return this;
+    }
+
+    @Override
+    public void await() {
+        memory.synchronize();
+    }
+
+    @Override
+    public void begin() {
+        memory.synchronize();
+    }
+
+    @Override
+    public void send(int local, long address, long bytes, int peer) {
+        for (long done = 0; done < bytes; done += pieceBytes) {
+            binding.startSend(address + done, (int) Math.min(pieceBytes, bytes - done), peer);
+        }
+    }
+
+    @Override
+    public void receive(int local, long address, long bytes, int peer) {
+        for (long done = 0; done < bytes; done += pieceBytes) {
+            binding.startReceive(address + done, (int) Math.min(pieceBytes, bytes - done), peer);
+        }
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void finish() {
+        binding.waitAll();
+    }
+}

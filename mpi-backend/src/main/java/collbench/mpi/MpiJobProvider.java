@@ -1,0 +1,47 @@
+package collbench.mpi;
+
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.JobProvider;
+import java.util.Map;
+
+/** Starts MPI. */
+public final class MpiJobProvider implements JobProvider {
+    private static final int THREAD_FUNNELED = 1;
+
+    @Override
+    public World start(BackendOptions options) {
+        OpenMpiSettings.protectSignals();
+        options.transport().ifPresent(OpenMpiSettings::select);
+        MpiLibrary library = MpiLibrary.open(LibraryFinder.candidates(System.getenv()));
+        if (options.memory().equals("cuda")) {
+            OpenMpiSettings.enableCuda(library);
+        }
+        // The Java bindings set themselves up in their own MPI_Init. If they are missing, MPI still starts, so that
+        // the ranks can agree on the message.
+        MpiJava java = new MpiJava(library.path());
+        if (options.binding().equals(BackendOptions.FFM) || !java.start()) {
+            // Any level above "single" slows small messages, so it is asked for only with several worker threads.
+            library.ask("MPI_Init_thread", 0, 0, options.ranksPerProcess() > 1 ? THREAD_FUNNELED : 0);
+        }
+        long world = library.constant("COMM_WORLD");
+        library.call("MPI_Comm_set_errhandler", world, library.constant("ERRORS_RETURN"));
+        return new MpiWorld(library, new MpiJob(library, java, world));
+    }
+
+    private record MpiWorld(MpiLibrary library, MpiJob job) implements World {
+        @Override
+        public Map<String, String> libraries() {
+            return Map.of("mpi", library.version(), "mpi_path", library.path().toString());
+        }
+
+        @Override
+        public void abort(int exitCode) {
+            library.call("MPI_Abort", job.comm(), exitCode);
+        }
+
+        @Override
+        public void finish() {
+            library.call("MPI_Finalize");
+        }
+    }
+}
