@@ -1,0 +1,18 @@
+package collbench.bench.cli;
+
+import collbench.core.ExitStatus;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+
+/** The commands besides the sweep, by the word that names them. Only the one that runs is ever loaded. */
+final class Commands {
+    static final Map<String, Supplier<Callable<ExitStatus>>> BY_NAME = new LinkedHashMap<>();
+
+    static {
+        BY_NAME.put("overhead", () -> new OverheadCommand());
+    }
+
+    private Commands() {}
+}

@@ -1,0 +1,128 @@
+package collbench.bench.cli;
+
+import collbench.bench.cluster.Request;
+import collbench.bench.cluster.Split;
+import collbench.bench.output.SweepOutputs;
+import collbench.core.backend.BackendOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that starts ranks: which libraries, how many ranks, and how long to wait for them. */
+public final class JobOptions {
+    @Option(
+            names = "--backend",
+            paramLabel = "NAME",
+            description =
+                    "auto (default), mpi, nccl, rccl or threads. auto takes the GPU's library if there is a GPU, else MPI under a launcher, else threads.")
+    private String backend = "auto";
+
+    @Option(
+            names = "--memory",
+            paramLabel = "KIND",
+            description =
+                    "host, cuda or rocm; by default the backend's natural one. As in nccl-tests, 0 or 1 means -M.")
+    private List<String> memory = new ArrayList<>();
+
+    @Option(
+            names = "--transport",
+            paramLabel = "NAME",
+            description =
+                    "Select it, and verify that it is in use: ucx, ob1 or ofi for MPI; ib, socket or ofi for NCCL and RCCL.")
+    private @Nullable String transport;
+
+    @Option(
+            names = "--binding",
+            paramLabel = "NAME",
+            description = "How MPI is called: ffm (default), or mpijava for the Open MPI Java bindings.")
+    private String binding = BackendOptions.FFM;
+
+    @Option(
+            names = {"-t", "--nthreads"},
+            paramLabel = "N",
+            description = "Worker threads in each process (1).")
+    private int threads = 1;
+
+    @Option(
+            names = {"-g", "--ngpus"},
+            paramLabel = "N",
+            description = "GPUs, and so ranks, for each thread. It also insists on a GPU.")
+    private @Nullable Integer gpus;
+
+    @Option(
+            names = {"-T", "--timeout"},
+            paramLabel = "SECONDS",
+            description =
+                    "How long the job may make no progress; 0 for ever. By default the larger of 120 and 20 batches.")
+    private @Nullable Integer timeoutSeconds;
+
+    @Option(
+            names = {"-y", "--stream_null"},
+            paramLabel = "0|1",
+            description = "Use the GPU's null stream (0).")
+    private int nullStream;
+
+    @Option(
+            names = {"-R", "--local_register"},
+            paramLabel = "0|1|2",
+            description = "Register buffers with NCCL: no (0), locally, symmetrically.")
+    private int registration;
+
+    @Option(
+            names = {"-x", "--cta_policy"},
+            paramLabel = "0|1|2",
+            description = "NCCL's CTA policy.")
+    private @Nullable Integer ctaPolicy;
+
+    @Option(
+            names = {"-p", "--parallel_init"},
+            paramLabel = "0|1",
+            description = "Threads always set up their own ranks, so both values do the same.")
+    private int parallelInit;
+
+    @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Stored in the result. Repeatable.")
+    private Map<String, String> labels = new LinkedHashMap<>();
+
+    /** nccl-tests spells its memory report {@code --memory 1}. */
+    boolean asksForMemoryReport() {
+        return memory.contains("1");
+    }
+
+    public Request request(List<String> arguments, SweepOutputs outputs) {
+        Flags.isOn("-p", parallelInit);
+        Flags.refuseIf(
+                !List.of(BackendOptions.FFM, BackendOptions.MPIJAVA).contains(binding),
+                "unknown binding '" + binding + "'; choose from ffm, mpijava");
+        Flags.refuseIf(labels.containsKey(""), "--label needs a key before its =");
+        Optional<String> kind =
+                memory.stream().filter(word -> !word.matches("[01]")).reduce((_, last) -> last);
+        OptionalInt gpusPerThread = optional("-g", gpus, 1, 1024);
+        BackendOptions options = new BackendOptions(
+                kind.orElse(Request.AUTO),
+                Optional.ofNullable(transport),
+                binding,
+                Flags.inRange("-t", threads, 1, 1024) * gpusPerThread.orElse(1),
+                Flags.isOn("-y", nullStream),
+                Flags.inRange("-R", registration, 0, 2),
+                optional("-x", ctaPolicy, 0, 2));
+        return new Request(
+                arguments,
+                backend,
+                options,
+                threads,
+                gpusPerThread,
+                Split.from(System.getenv()),
+                optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
+                labels,
+                outputs);
+    }
+
+    private static OptionalInt optional(String flag, @Nullable Integer value, int lowest, int highest) {
+        return value == null ? OptionalInt.empty() : OptionalInt.of(Flags.inRange(flag, value, lowest, highest));
+    }
+}

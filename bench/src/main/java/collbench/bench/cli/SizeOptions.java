@@ -1,0 +1,52 @@
+package collbench.bench.cli;
+
+import collbench.bench.sweep.SizeRange;
+import collbench.core.Sizes;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The message sizes of a sweep. */
+final class SizeOptions {
+    private static final long DEFAULT_MIN_BYTES = 8;
+    private static final long DEFAULT_MAX_BYTES = 128L << 20;
+
+    @Option(
+            names = {"-b", "--minbytes"},
+            paramLabel = "SIZE",
+            converter = SizeConverter.class,
+            description = "The smallest message (8). K, M, G and T are powers of 1024.")
+    private @Nullable Long minBytes;
+
+    @Option(
+            names = {"-e", "--maxbytes"},
+            paramLabel = "SIZE",
+            converter = SizeConverter.class,
+            description = "The largest message (128M).")
+    private @Nullable Long maxBytes;
+
+    @Option(
+            names = {"-i", "--stepbytes"},
+            paramLabel = "SIZE",
+            converter = SizeConverter.class,
+            description = "Step by this much, not by a factor.")
+    private @Nullable Long stepBytes;
+
+    @Option(
+            names = {"-f", "--stepfactor"},
+            paramLabel = "N",
+            description = "Multiply by this (2); above 1 it overrides -i.")
+    private @Nullable Integer stepFactor;
+
+    SizeRange range() {
+        long min = minBytes != null ? minBytes : DEFAULT_MIN_BYTES;
+        long max = maxBytes != null ? maxBytes : Math.max(min, DEFAULT_MAX_BYTES);
+        long step = stepBytes != null ? stepBytes : 1 << 20;
+        int factor = stepFactor != null ? Flags.atLeast("-f", stepFactor, 1) : stepBytes != null ? 1 : 2;
+        Flags.refuseIf(min > max, "-b " + Sizes.format(min) + " is larger than -e " + Sizes.format(max));
+        Flags.refuseIf(factor == 1 && step == 0 && min < max, "-i must be at least 1");
+        Flags.refuseIf(
+                factor == 1 && (max - min) / Math.max(1, step) > SizeRange.MOST_SIZES,
+                "-i " + step + " gives more than " + SizeRange.MOST_SIZES + " sizes");
+        return new SizeRange(min, max, step, factor);
+    }
+}

@@ -1,0 +1,213 @@
+package collbench.bench.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import collbench.bench.analysis.BusbwFloor;
+import collbench.bench.cluster.Cluster;
+import collbench.bench.cluster.Request;
+import collbench.bench.output.NcclTable;
+import collbench.bench.output.SweepOutputs;
+import collbench.bench.sweep.Plan;
+import collbench.bench.sweep.Sampling;
+import collbench.bench.sweep.Scope;
+import collbench.bench.sweep.SizeRange;
+import collbench.bench.sweep.Sweep;
+import collbench.core.ExitStatus;
+import collbench.core.Named;
+import collbench.core.algorithm.Algorithms;
+import collbench.core.collective.AllToAllV;
+import collbench.core.collective.Collectives;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Turns the sweep's arguments into a checked plan, and runs it. */
+@Command(
+        name = "collbench",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description =
+                "Sweeps collectives over message sizes, with the flags and the table of nccl-tests. Start it with mpirun, or alone with -t or -g.")
+final class SweepCommand implements Callable<ExitStatus> {
+    private static final int DEFAULT_DEVICE_CTAS = 16;
+
+    @Parameters(
+            paramLabel = "COLLECTIVE",
+            description =
+                    "A list such as all_reduce,all_gather (the default), or all. The others: broadcast, reduce, reduce_scatter, alltoall, alltoallv, sendrecv, hypercube, gather, scatter.")
+    private List<String> collectives = new ArrayList<>();
+
+    @Mixin
+    private SizeOptions sizes = new SizeOptions();
+
+    @Option(
+            names = {"-d", "--datatype"},
+            paramLabel = "TYPE",
+            description =
+                    "int8, uint8, int32, uint32, int64, uint64, half, float (default), double, bfloat16, f8e4m3, f8e5m2, a list, or all.")
+    private String types = "float";
+
+    @Option(
+            names = {"-o", "--op"},
+            paramLabel = "OP",
+            description = "sum (default), prod, max, min, avg, a list, or all.")
+    private String ops = "sum";
+
+    @Option(
+            names = {"-r", "--root"},
+            paramLabel = "RANK",
+            description = "The root (0); -1 or all for each in turn.")
+    private String root = "0";
+
+    @Option(
+            names = "--algorithm",
+            paramLabel = "NAME",
+            description = "library (default), one of our own such as ring, a list, or all.")
+    private String algorithms = "library";
+
+    @Mixin
+    private JobOptions job = new JobOptions();
+
+    @Mixin
+    private TimingOptions timing = new TimingOptions();
+
+    @Option(
+            names = {"-N", "--run_cycles"},
+            paramLabel = "N",
+            description = "Run through the sizes N times (1); 0 for ever.")
+    private int cycles = 1;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description = "Save the result; the ending picks the format. Repeatable.")
+    private List<Path> outputs = new ArrayList<>();
+
+    @Option(
+            names = {"-J", "--output_file"},
+            paramLabel = "FILE",
+            description = "Save the result in nccl-tests' JSON layout.")
+    private @Nullable Path ncclJson;
+
+    @Option(
+            names = "--min-busbw",
+            paramLabel = "COLLECTIVE:SIZE=GB/S",
+            description = "Exit 1 if that point is slower, or missing. Repeatable.")
+    private List<String> floors = new ArrayList<>();
+
+    @Option(
+            names = {"-S", "--report_timestamps"},
+            paramLabel = "0|1",
+            description = "End each row with the time of day (0).")
+    private int timestamps;
+
+    @Option(
+            names = {"-I", "--per_iter_timing"},
+            paramLabel = "0|1",
+            description = "Add columns on the spread of single operations (0).")
+    private int perIteration;
+
+    @Option(
+            names = {"-K", "--per_iter_skip"},
+            paramLabel = "N",
+            description = "Leave the first N single operations out of the tails (0).")
+    private int perIterationSkip;
+
+    @Option(names = "-M", paramLabel = "0|1", description = "Report the memory used (0).")
+    private int memoryReport;
+
+    @Option(
+            names = {"-D", "--device_implementation"},
+            hidden = true)
+    private int deviceImplementation;
+
+    @Option(
+            names = {"-V", "--device_cta_count"},
+            hidden = true)
+    private int deviceCtas = DEFAULT_DEVICE_CTAS;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
+    private boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    private boolean version;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public ExitStatus call() {
+        refuseWhatIsNotBuilt();
+        List<String> arguments =
+                requireNonNull(spec).commandLine().getParseResult().originalArgs();
+        NcclTable.Columns columns =
+                new NcclTable.Columns(Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip);
+        Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns));
+        SizeRange range = sizes.range();
+        Plan plan = new Plan(
+                scope(),
+                range,
+                timing.method(request, range),
+                new Sampling(
+                        timing.budgetNs(), timing.tailSamples(), Flags.inRange("-K", perIterationSkip, 0, 1_000_000)),
+                Flags.atLeast("-N", cycles, 0),
+                columns,
+                Flags.isOn("-M", memoryReport) || job.asksForMemoryReport(),
+                floors.stream().map(BusbwFloor::parse).toList(),
+                minAverageBusbw(System.getenv("NCCL_TESTS_MIN_BW")));
+        return Cluster.run(request, worker -> new Sweep(plan, worker).run());
+    }
+
+    private Scope scope() {
+        Flags.refuseIf(!root.matches("all|-1|\\d{1,9}"), "-r must be a rank, -1 or all, not '" + root + "'");
+        List<DataType> allTypes = List.of(DataType.values());
+        List<ReduceOp> allOps = List.of(ReduceOp.values());
+        return new Scope(
+                Flags.choose(
+                        collectives.isEmpty() ? "all_reduce,all_gather" : String.join(",", collectives),
+                        Collectives.ALL,
+                        Collectives::named),
+                Flags.choose(algorithms, Algorithms.ALL, name -> Named.find("algorithm", name, Algorithms.ALL)),
+                Flags.choose(types, allTypes, name -> Named.find("data type", name, allTypes)),
+                Flags.choose(ops, allOps, name -> Named.find("operation", name, allOps)),
+                root.matches("\\d+") ? OptionalInt.of(Integer.parseInt(root)) : OptionalInt.empty());
+    }
+
+    private void refuseWhatIsNotBuilt() {
+        Flags.refuseIf(deviceImplementation != 0, "-D is not supported: it runs kernels that are part of nccl-tests");
+        Flags.refuseIf(deviceCtas != DEFAULT_DEVICE_CTAS, "-V is not supported: it only sizes the kernels of -D");
+        Flags.refuseIf(ops.contains("mulsum"), "-o mulsum is not supported");
+        for (String variable : List.of("NCCL_TESTS_ALLTOALLV_SPREAD", "NCCL_TESTS_ALLTOALLV_MATRIX_FILE")) {
+            boolean matters = scope().collectives().values().contains(new AllToAllV());
+            Flags.refuseIf(
+                    matters && System.getenv(variable) != null,
+                    variable + " is not supported: alltoallv has nccl-tests' default shares");
+        }
+    }
+
+    private static OptionalDouble minAverageBusbw(@Nullable String text) {
+        if (text == null || text.isBlank()) {
+            return OptionalDouble.empty();
+        }
+        Flags.refuseIf(
+                !text.strip().matches("\\d+\\.?\\d*|\\.\\d+"),
+                "NCCL_TESTS_MIN_BW must be a number of GB/s, not '" + text + "'");
+        return OptionalDouble.of(Double.parseDouble(text));
+    }
+}

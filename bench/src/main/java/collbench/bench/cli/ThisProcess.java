@@ -1,0 +1,40 @@
+package collbench.bench.cli;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import collbench.core.ExitStatus;
+import collbench.core.host.Libc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** What the launcher needs from the C library, and cannot call from its old dialect of Java. */
+public final class ThisProcess {
+    private static final int PR_SET_PDEATHSIG = 1;
+    private static final int SIGKILL = 9;
+
+    private ThisProcess() {}
+
+    /** Becomes {@code command}, keeping the pid, binding and descriptors that the MPI launcher gave this process. */
+    public static void replace(List<String> command, String locale) {
+        if (!locale.isEmpty()) {
+            Libc.setenv("LC_ALL", locale, true);
+        }
+        Arena arena = Arena.global();
+        MemorySegment words = arena.allocate(ADDRESS, command.size() + 1);
+        for (int i = 0; i < command.size(); i++) {
+            words.setAtIndex(ADDRESS, i, arena.allocateFrom(command.get(i)));
+        }
+        Libc.call("execv", words.get(ADDRESS, 0).address(), words.address());
+        System.err.println("collbench: cannot run " + command.getFirst());
+        System.exit(ExitStatus.BAD_ENVIRONMENT.code());
+    }
+
+    /** Otherwise a killed launcher would leave this rank behind. */
+    public static void dieWithParent(long parentPid) {
+        Libc.call("prctl", PR_SET_PDEATHSIG, SIGKILL);
+        if ((int) Libc.call("getppid") != parentPid) {
+            Runtime.getRuntime().halt(128 + SIGKILL);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package collbench.bench.sweep;
+
+import collbench.bench.cluster.Refusal;
+import collbench.bench.cluster.Worker;
+import collbench.core.ExitStatus;
+import collbench.core.Sizes;
+import collbench.core.algorithm.Algorithm;
+import collbench.core.algorithm.Algorithms;
+import collbench.core.backend.Job;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import collbench.core.result.Skip;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The tables of a sweep once the backend is known, and what had to be left out of them. The same on all workers. */
+record Agenda(List<Table> tables, List<Skip> skipped) {
+    /** One run through the sizes; the workload's count is still to be set. */
+    record Series(Workload work, List<Long> sizes) {
+        Workload at(long bytes) {
+            return work.withCount(work.collective().count(bytes / work.type().bytes(), work.type(), work.ranks()));
+        }
+    }
+
+    record Table(Collective collective, Algorithm algorithm, List<Series> series) {}
+
+    static Agenda of(Scope scope, List<Long> sizes, Worker worker) {
+        Agenda agenda = new Agenda(new ArrayList<>(), new ArrayList<>());
+        int smallestGroup = (int) -worker.job().max(-worker.communicator().size());
+        if (scope.root().orElse(0) >= smallestGroup) {
+            throw new Refusal(
+                    ExitStatus.BAD_INPUT,
+                    "-r " + scope.root().orElseThrow() + " is not one of the " + smallestGroup + " ranks");
+        }
+        List<Integer> roots = scope.root().isPresent()
+                ? List.of(scope.root().getAsInt())
+                : IntStream.range(0, smallestGroup).boxed().toList();
+        for (Collective collective : scope.collectives().values()) {
+            // Under a split, one group's refusal holds for all, since they share their barriers.
+            Optional<String> undefined =
+                    worker.job().first(collective.refusal(worker.communicator().size()));
+            for (Algorithm algorithm : scope.algorithms().values()) {
+                if (undefined.isEmpty() && algorithm.serves(collective)) {
+                    // Only once it has seen where the ranks are does an algorithm know what it can do.
+                    Algorithm joined = worker.join(algorithm);
+                    List<Series> series = agenda.series(
+                            scope, collective, joined, collective.rooted() ? roots : List.of(0), sizes, worker);
+                    worker.leave(joined);
+                    if (!series.isEmpty()) {
+                        agenda.tables.add(new Table(collective, algorithm, series));
+                    }
+                } else if (scope.algorithms().named() || algorithm.serves(collective)) {
+                    agenda.skipped.add(new Skip(
+                            name(collective, algorithm), undefined.orElse("the algorithm is for other collectives")));
+                }
+            }
+        }
+        agenda.refuseIfPointless(scope);
+        return agenda;
+    }
+
+    static String name(Collective collective, Algorithm algorithm) {
+        return collective.label() + (algorithm.equals(Algorithms.LIBRARY) ? "" : " (" + algorithm.label() + ")");
+    }
+
+    private List<Series> series(
+            Scope scope,
+            Collective collective,
+            Algorithm algorithm,
+            List<Integer> roots,
+            List<Long> sizes,
+            Worker worker) {
+        List<Series> series = new ArrayList<>();
+        List<ReduceOp> ops = collective.reduces()
+                ? scope.ops().values()
+                : scope.ops().values().subList(0, 1);
+        boolean required = scope.collectives().named()
+                && scope.algorithms().named()
+                && scope.types().named()
+                && (scope.ops().named() || !collective.reduces());
+        for (DataType type : scope.types().values()) {
+            for (ReduceOp op : ops) {
+                Workload work = new Workload(
+                        collective, type, op, 0, 0, worker.communicator().size(), false);
+                String what = name(collective, algorithm) + " " + type.label()
+                        + (collective.reduces() ? " " + op.label() : "");
+                List<Long> served = servedSizes(new Series(work, sizes), algorithm, what, required, worker);
+                if (!served.isEmpty()) {
+                    roots.forEach(root -> series.add(
+                            new Series(new Workload(collective, type, op, root, 0, work.ranks(), false), served)));
+                }
+            }
+        }
+        return series;
+    }
+
+    private List<Long> servedSizes(Series all, Algorithm algorithm, String what, boolean required, Worker worker) {
+        List<Optional<String>> refusals = all.sizes.stream()
+                .map(size -> algorithm.refusal(worker.communicator(), all.at(size)))
+                .toList();
+        Optional<String> reason =
+                worker.job().first(refusals.stream().flatMap(Optional::stream).findFirst());
+        if (reason.isEmpty()) {
+            return all.sizes;
+        }
+        long[] refused = refusals.stream()
+                .mapToLong(refusal -> refusal.isPresent() ? 1 : 0)
+                .toArray();
+        worker.job().allReduce(refused, Job.Fold.MAX);
+        Map<Boolean, List<Long>> byRefused = new HashMap<>();
+        IntStream.range(0, refused.length)
+                .forEach(i -> byRefused
+                        .computeIfAbsent(refused[i] == 1, _ -> new ArrayList<>())
+                        .add(all.sizes.get(i)));
+        List<Long> served = byRefused.getOrDefault(false, List.of());
+        if (served.isEmpty() && required) {
+            throw new Refusal(ExitStatus.BAD_INPUT, "cannot run " + what + ": " + reason.get());
+        }
+        skipped.add(new Skip(
+                served.isEmpty() ? what : what + " at " + span(byRefused.getOrDefault(true, List.of())), reason.get()));
+        return served;
+    }
+
+    private void refuseIfPointless(Scope scope) {
+        for (Algorithm algorithm : scope.algorithms().values()) {
+            if (scope.algorithms().named()
+                    && scope.collectives().values().stream().noneMatch(algorithm::serves)) {
+                throw new Refusal(
+                        ExitStatus.BAD_INPUT, "--algorithm " + algorithm.label() + " is for none of these collectives");
+            }
+        }
+        if (tables.isEmpty()) {
+            throw new Refusal(
+                    ExitStatus.BAD_INPUT,
+                    "cannot run " + skipped.getFirst().what() + ": "
+                            + skipped.getFirst().reason());
+        }
+    }
+
+    /** Such as "4 GiB to 1 TiB". */
+    static String span(List<Long> sizes) {
+        return Sizes.format(sizes.getFirst()) + (sizes.size() > 1 ? " to " + Sizes.format(sizes.getLast()) : "");
+    }
+}

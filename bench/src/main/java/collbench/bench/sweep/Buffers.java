@@ -1,0 +1,55 @@
+package collbench.bench.sweep;
+
+import collbench.bench.cluster.Worker;
+import collbench.core.Sizes;
+import collbench.core.algorithm.Algorithm;
+import collbench.core.backend.Allocation;
+import collbench.core.backend.Communicator;
+import collbench.core.collective.Call;
+import collbench.core.collective.Workload;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The send and the receive buffer of each of a worker's ranks. */
+public final class Buffers implements AutoCloseable {
+    /** Each rank's block has this size in the warm-up: the smallest that a block can have. */
+    static final int SMALLEST_BLOCK_BYTES = 16;
+
+    private final List<Allocation> send;
+    private final List<Allocation> receive;
+    private final long windowBytes;
+    private final int unalignElements;
+
+    /** Every worker calls this together. */
+    public Buffers(Worker worker, Algorithm algorithm, long windowBytes, int unalignElements) {
+        this.windowBytes = windowBytes;
+        this.unalignElements = unalignElements;
+        long bytes = Math.max(
+                        windowBytes,
+                        (long) SMALLEST_BLOCK_BYTES * worker.communicator().size())
+                + (long) unalignElements * Long.BYTES;
+        worker.progress().phase("allocating buffers of " + Sizes.format(bytes));
+        this.send = worker.agree(() -> algorithm.allocate(worker.communicator(), bytes));
+        this.receive = worker.agree(() -> algorithm.allocate(worker.communicator(), bytes));
+    }
+
+    /** The workload on these buffers, rotating through as many slots as fit and as {@code operations} would use. */
+    public List<Call> calls(Communicator communicator, Workload work, long operations) {
+        int slots = Math.clamp(Math.min(operations, windowBytes / Math.max(1, work.bytes())), 1, Integer.MAX_VALUE);
+        long offsetBytes = (long) unalignElements * work.type().bytes();
+        return IntStream.range(0, send.size())
+                .mapToObj(local -> communicator.call(
+                        work,
+                        local,
+                        send.get(local).address() + offsetBytes,
+                        receive.get(local).address() + offsetBytes,
+                        slots))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        send.forEach(Allocation::close);
+        receive.forEach(Allocation::close);
+    }
+}

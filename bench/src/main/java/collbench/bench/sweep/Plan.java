@@ -1,0 +1,24 @@
+package collbench.bench.sweep;
+
+import collbench.bench.analysis.BusbwFloor;
+import collbench.bench.output.NcclTable;
+import collbench.core.result.Method;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * A checked sweep, the same on all ranks.
+ *
+ * @param cycles {@code -N}; 0 for ever
+ * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
+ */
+public record Plan(
+        Scope scope,
+        SizeRange sizes,
+        Method method,
+        Sampling sampling,
+        int cycles,
+        NcclTable.Columns columns,
+        boolean memoryReport,
+        List<BusbwFloor> floors,
+        OptionalDouble minAverageBusbwGbS) {}

@@ -1,0 +1,79 @@
+package collbench.bench.sweep;
+
+import collbench.bench.cluster.Selection;
+import collbench.bench.cluster.Worker;
+import collbench.bench.sweep.Agenda.Series;
+import collbench.bench.sweep.Agenda.Table;
+import collbench.core.ExitStatus;
+import collbench.core.algorithm.Algorithm;
+import collbench.core.backend.Backend;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Memory;
+import collbench.core.result.Point;
+import java.util.Optional;
+
+/** One worker's way through a plan. Every worker does the same, and the one that leads also reports. */
+public final class Sweep {
+    private final Plan plan;
+    private final Worker worker;
+    private final Optional<SweepReport> report;
+
+    public Sweep(Plan plan, Worker worker) {
+        this.plan = plan;
+        this.worker = worker;
+        this.report = worker.leads() ? Optional.of(new SweepReport(plan, worker)) : Optional.empty();
+    }
+
+    public ExitStatus run() {
+        worker.agree(() -> {
+            Selection.require(
+                    worker.selection().backend(),
+                    Backend.Feature.GRAPHS,
+                    plan.method().graphLaunches() > 0,
+                    "-G");
+            return plan;
+        });
+        Capacity capacity = Capacity.of(plan.sizes(), worker);
+        Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), worker);
+        report.ifPresent(to -> to.begin(capacity, agenda.skipped()));
+        agenda.tables().forEach(table -> run(table, capacity.windowBytes()));
+        return report.map(SweepReport::end).orElse(ExitStatus.OK);
+    }
+
+    /** Each table has buffers of its own, since an algorithm may need them allocated in its own way. */
+    private void run(Table table, long windowBytes) {
+        Communicator communicator = worker.communicator();
+        Memory memory = communicator.members().getFirst().memory();
+        long freeAtStart = memory.freeBytes();
+        Algorithm algorithm = worker.join(table.algorithm());
+        Buffers buffers =
+                new Buffers(worker, algorithm, windowBytes, plan.method().unalignElements());
+        long freeWithBuffers = memory.freeBytes();
+        report.ifPresent(to -> to.beginTable(table));
+        table.series()
+                .forEach(series -> run(
+                        series, new Meter(worker, plan.method(), plan.sampling(), algorithm, buffers, series.work())));
+        report.ifPresent(SweepReport::endTable);
+        if (plan.memoryReport()) {
+            long[] usedBytes = {worker.setUpBytes(), freeAtStart - freeWithBuffers, freeWithBuffers - memory.freeBytes()
+            };
+            worker.job().allReduce(usedBytes, Job.Fold.MAX);
+            report.ifPresent(to -> to.memory(usedBytes[0], usedBytes[1], usedBytes[2]));
+        }
+        // Not in a finally block: after a failure other ranks may still be using them, and the job ends by force.
+        buffers.close();
+        worker.leave(algorithm);
+    }
+
+    private void run(Series series, Meter meter) {
+        meter.warm(series.sizes().stream().map(series::at).toList());
+        for (long cycle = 0; cycle < plan.cycles() || plan.cycles() == 0; cycle++) {
+            for (long size : series.sizes()) {
+                Point outOfPlace = meter.measure(series.at(size));
+                Point inPlace = meter.measure(series.at(size).withInPlace(true));
+                report.ifPresent(to -> to.row(outOfPlace, inPlace));
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package collbench.bench.timing;
+
+import collbench.bench.cluster.Worker;
+import collbench.bench.watch.Progress;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Operation;
+
+/** nccl-tests' measurement. This is the code that the warm-up must get compiled. */
+public final class TimedLoop implements Batch {
+    private final Operation operation;
+    private final Communicator communicator;
+    private final Job job;
+    private final Progress progress;
+    private final int iterations;
+    private final int aggregated;
+    private final int blocking;
+    private final int slots;
+    private int slot;
+    private long issueNs;
+
+    /** {@code aggregated} is {@code -m} and {@code blocking} is {@code -z}. */
+    public TimedLoop(
+            Operation operation,
+            Communicator communicator,
+            Worker worker,
+            int iterations,
+            int aggregated,
+            int blocking,
+            int slots) {
+        this.operation = operation;
+        this.communicator = communicator;
+        this.job = worker.job();
+        this.progress = worker.progress();
+        this.iterations = iterations;
+        this.aggregated = aggregated;
+        this.blocking = blocking;
+        this.slots = slots;
+    }
+
+    @Override
+    public long runNs() {
+        slot = 0;
+        progress.beginWaiting();
+        long elapsedNs = blocking == 3 ? eachAloneNs() : backToBackNs();
+        progress.endWaiting();
+        return elapsedNs;
+    }
+
+    @Override
+    public long issueNs() {
+        return issueNs;
+    }
+
+    /** Issues the batch without waiting for it, as when it is captured into a graph. */
+    public void issueAll() {
+        for (int i = 0; i < iterations; i++) {
+            iterate();
+        }
+    }
+
+    private long backToBackNs() {
+        long startNs = System.nanoTime();
+        issueAll();
+        issueNs = System.nanoTime() - startNs;
+        communicator.await();
+        return System.nanoTime() - startNs;
+    }
+
+    private long eachAloneNs() {
+        long totalNs = 0;
+        for (int i = 0; i < iterations; i++) {
+            progress.beginWaiting();
+            long startNs = System.nanoTime();
+            iterate();
+            totalNs += System.nanoTime() - startNs;
+            job.barrier();
+        }
+        issueNs = totalNs;
+        return totalNs;
+    }
+
+    private void iterate() {
+        if (aggregated == 1) {
+            issueOne();
+        } else {
+            operation.beginGroup();
+            for (int i = 0; i < aggregated; i++) {
+                issueOne();
+            }
+            operation.endGroup();
+        }
+        if (blocking != 0) {
+            communicator.await();
+        }
+        if (blocking == 1) {
+            job.barrier();
+            progress.beginWaiting();
+        }
+    }
+
+    private void issueOne() {
+        operation.issue(slot);
+        slot = nextSlot(slot, slots);
+        progress.tick();
+    }
+
+    /** Without a branch: one that the warm-up never took would throw the compiled code away at a larger size. */
+    static int nextSlot(int slot, int slots) {
+        return (slot + 1) & ((slot + 1 - slots) >> 31);
+    }
+}

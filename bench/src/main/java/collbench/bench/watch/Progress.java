@@ -1,0 +1,84 @@
+package collbench.bench.watch;
+
+import collbench.core.BenchException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/**
+ * What one worker thread is doing, for the watchdog to read.
+ *
+ * <p>The worker marks each stretch in which it may be waiting for other ranks. When a job stalls, a worker outside such
+ * a stretch is waiting for nobody, and so is the one that the others wait for.
+ */
+public final class Progress {
+    private final String who;
+    /** Odd while the worker may be waiting for others. Workers pass the same marks, so counts can be compared. */
+    private final AtomicLong marks = new AtomicLong();
+
+    private final AtomicLong ticks = new AtomicLong();
+    private volatile String phase = "starting";
+    private volatile long expectedBatchNs;
+    private volatile Optional<BenchException> pendingFailure = Optional.empty();
+
+    public Progress(String who) {
+        this.who = who;
+    }
+
+    /** Such as "rank 3 on node7". */
+    public String who() {
+        return who;
+    }
+
+    /** Such as "starting MPI" or "timing all_reduce at 8 MiB". */
+    public void phase(String text) {
+        phase = text;
+        tick();
+    }
+
+    /** A sign of life within a long batch. It is one plain store, and may lie in a timed loop. */
+    public void tick() {
+        ticks.setOpaque(ticks.getPlain() + 1);
+    }
+
+    public void beginWaiting() {
+        marks.setOpaque(marks.getPlain() | 1);
+    }
+
+    public void endWaiting() {
+        marks.setOpaque((marks.getPlain() | 1) + 1);
+    }
+
+    public <T> T waitingFor(Supplier<T> others) {
+        beginWaiting();
+        T value = others.get();
+        endWaiting();
+        return value;
+    }
+
+    /** The default timeout grows with this. */
+    public void expectBatchNs(long nanoseconds) {
+        expectedBatchNs = nanoseconds;
+    }
+
+    /** A failure of this worker that it is trying to tell the others about. */
+    public void pendingFailure(Optional<BenchException> failure) {
+        pendingFailure = failure;
+    }
+
+    Optional<BenchException> pendingFailure() {
+        return pendingFailure;
+    }
+
+    long expectedBatchNs() {
+        return expectedBatchNs;
+    }
+
+    long activity() {
+        return marks.getOpaque() + ticks.getOpaque();
+    }
+
+    Position position() {
+        return new Position(marks.getOpaque(), phase);
+    }
+}

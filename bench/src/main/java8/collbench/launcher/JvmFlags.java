@@ -1,0 +1,51 @@
+package collbench.launcher;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The flags that the program runs with. The user's own come after them, and so win. */
+final class JvmFlags {
+    private static final List<String> ANALYSIS = Arrays.asList("check", "accept", "compare", "report", "export");
+    private static final List<String> TIMED_CODE = Arrays.asList(
+            "collbench.core.*",
+            "collbench.mpi.*",
+            "collbench.cuda.*",
+            "collbench.rocm.*",
+            "collbench.bench.timing.*",
+            "mpi.*",
+            "jcuda.*");
+
+    private JvmFlags() {}
+
+    static List<String> forCommand(String command, List<String> usersWords) {
+        List<String> flags = new ArrayList<>();
+        flags.add("--enable-native-access=ALL-UNNAMED");
+        // JMH uses Unsafe, and would make the JVM warn on every rank.
+        flags.add("--sun-misc-unsafe-memory-access=allow");
+        // Containers that share /tmp have equal pids, and the JVM warns when their files collide.
+        flags.add("-XX:-UsePerfData");
+        String usersFlags = usersWords + System.getenv("JAVA_TOOL_OPTIONS") + System.getenv("JDK_JAVA_OPTIONS");
+        if (!usersFlags.matches("(?s).*-XX:\\+Use\\w+GC.*")) {
+            // No collector thread runs beside a rank.
+            flags.add("-XX:+UseSerialGC");
+        }
+        if (ANALYSIS.contains(command)) {
+            return flags;
+        }
+        // By default the heap starts at a 64th of the node's memory, in every rank.
+        flags.add("-Xms48m");
+        // A rank often has one core. A compiler working in the background would take it in the middle of a batch;
+        // this way the rank waits for the compiler, at a moment that the warm-up decides.
+        flags.add("-XX:-BackgroundCompilation");
+        flags.add("-XX:CICompilerCount=2");
+        flags.add("-XX:-UseDynamicNumberOfCompilerThreads");
+        // Waiting costs wall time, so timed code is compiled early and all other code late.
+        flags.add("-XX:CompileThresholdScaling=10");
+        flags.add("-XX:CompileCommand=quiet");
+        for (String classes : TIMED_CODE) {
+            flags.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.005");
+        }
+        return flags;
+    }
+}

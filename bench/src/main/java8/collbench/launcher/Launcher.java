@@ -1,0 +1,118 @@
+package collbench.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * The jar's main class, which any Java from 8 on can run. It starts the program again on Java 25 with the flags that
+ * exact timing needs, so that users need neither a recent default Java nor any flag.
+ */
+public final class Launcher {
+    static final int NEEDED_VERSION = 25;
+
+    private static final String RESTARTED = "collbench.restarted";
+    private static final String PARENT = "collbench.parent";
+    private static final int BAD_ENVIRONMENT = 3;
+
+    private Launcher() {}
+
+    public static void main(String[] arguments) throws Exception {
+        if (Boolean.getBoolean(RESTARTED)) {
+            runProgram(arguments);
+            return;
+        }
+        List<String> command = commandLine("self");
+        command.remove(0);
+        List<String> flags = JvmFlags.forCommand(arguments.length == 0 ? "" : arguments[0], command);
+        flags.add("-D" + RESTARTED + "=true");
+        command.addAll(0, flags);
+        if (JavaFinder.majorVersion(System.getProperty("java.specification.version")) >= NEEDED_VERSION) {
+            command.add(0, System.getProperty("java.home") + "/bin/java");
+            process().getMethod("replace", List.class, String.class).invoke(null, command, locale());
+        } else {
+            System.exit(runAsChild(command));
+        }
+    }
+
+    private static void runProgram(String[] arguments) throws Exception {
+        String parent = System.getProperty(PARENT);
+        if (parent != null) {
+            process().getMethod("dieWithParent", long.class).invoke(null, Long.parseLong(parent));
+            // An old Java in the C locale passes on only ASCII, so the arguments are taken as the user gave them.
+            List<String> original = commandLine(parent);
+            original.subList(Math.max(0, original.size() - arguments.length), original.size())
+                    .toArray(arguments);
+        }
+        Class.forName("collbench.bench.cli.Main")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    /** Before Java 22 a process cannot replace itself. */
+    private static int runAsChild(List<String> arguments) throws IOException, InterruptedException {
+        Optional<File> java = JavaFinder.find();
+        if (!java.isPresent()) {
+            if (!isFirstRank()) {
+                // Rank 0 says it for all, and its exit ends the job. A rank that is still here has its own problem.
+                Thread.sleep(5000);
+            }
+            System.err.println("collbench: needs Java " + NEEDED_VERSION + ", but this is Java "
+                    + System.getProperty("java.specification.version") + " and no newer one is in " + JavaFinder.PLACES
+                    + "; install a JDK " + NEEDED_VERSION + " or set JAVA_HOME to one");
+            return BAD_ENVIRONMENT;
+        }
+        ProcessBuilder builder = new ProcessBuilder(
+                java.get().getPath(),
+                "-D" + PARENT + "=" + new File("/proc/self").getCanonicalFile().getName());
+        builder.command().addAll(arguments);
+        if (!locale().isEmpty()) {
+            builder.environment().put("LC_ALL", locale());
+        }
+        Process child = builder.inheritIO().start();
+        // On Ctrl-C or SIGTERM the child must have time to save its result.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            child.destroy();
+            try {
+                child.waitFor(10, TimeUnit.SECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+        return child.waitFor();
+    }
+
+    /** Batch jobs often run in the C locale, where Java cannot read a label or a path that is not ASCII. */
+    private static String locale() {
+        return "ANSI_X3.4-1968".equals(System.getProperty("sun.jnu.encoding")) ? "C.UTF-8" : "";
+    }
+
+    private static boolean isFirstRank() {
+        return Stream.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")
+                .map(System::getenv)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("0")
+                .equals("0");
+    }
+
+    private static List<String> commandLine(String process) throws IOException {
+        String words = new String(Files.readAllBytes(new File("/proc/" + process + "/cmdline").toPath()), UTF_8);
+        return new ArrayList<>(
+                Arrays.asList(words.substring(0, words.length() - 1).split("\0", -1)));
+    }
+
+    /** By name, because that class is built for Java 25. */
+    private static Class<?> process() throws ClassNotFoundException {
+        return Class.forName("collbench.bench.cli.ThisProcess");
+    }
+}
