@@ -262,6 +262,11 @@ final class CudaGpu implements Gpu {
     }
 
     @Override
+    public boolean seesPeersAtOnce() {
+        return true;
+    }
+
+    @Override
     public byte[] exportMemory(long address) {
         CUipcMemHandle exported = new CUipcMemHandle();
         check("cuIpcGetMemHandle", cuIpcGetMemHandle(exported, point(target, address)));

@@ -5,6 +5,6 @@ import collbench.core.schedule.Schedule;
 
 /** A portable algorithm for one collective: what each rank sends, receives and reduces. */
 interface Scheme {
-    /** @param segmentBytes the size of the pieces in which to pipeline, for a scheme that does */
+    /** A scheme that pipelines does so in pieces of {@code segmentBytes}. */
     Schedule schedule(Workload work, int rank, long segmentBytes);
 }

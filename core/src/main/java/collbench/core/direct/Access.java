@@ -7,7 +7,7 @@ import collbench.core.collective.Workload;
 interface Access extends AutoCloseable {
     int HANDLE_WORDS = 9;
 
-    /** @param handle at most {@link #HANDLE_WORDS} words, by which the other ranks find the allocation */
+    /** An allocation, and at most {@link #HANDLE_WORDS} words by which the other ranks find it. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Exported(Allocation allocation, long[] handle) {}
 

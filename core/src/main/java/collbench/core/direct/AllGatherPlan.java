@@ -45,7 +45,7 @@ final class AllGatherPlan implements Plan {
         Stream<Move> blocks = IntStream.range(0, view.seats())
                 .mapToObj(seat -> Moves.copy(view.stages().get(seat), List.of(view.output() + seat * blockBytes)));
         Moves moves = Moves.copies(Motion.STAGED, Motion.ROTATING, work.count(), blocks);
-        return new Pass(view.staging(work.count()), true, moves, false, work.count());
+        return new Pass(view.staging(work.count()), true, moves, false);
     }
 
     @Override
@@ -57,7 +57,7 @@ final class AllGatherPlan implements Plan {
                     .mapToObj(seat -> Moves.copy(view.inputs().get(seat), List.of(view.output() + seat * blockBytes)));
         }
         Moves moves = Moves.copies(Motion.ROTATING, Motion.ROTATING, work.count(), own);
-        return new Pass(Moves.NONE, true, moves, true, work.count());
+        return new Pass(Moves.NONE, true, moves, true);
     }
 
     @Override
@@ -66,7 +66,7 @@ final class AllGatherPlan implements Plan {
         Stream<Move> blocks =
                 carried(here).map(seat -> Moves.copy(view.inputs().get(seat), List.of(packed(here, seat))));
         Moves moves = Moves.copies(Motion.ROTATING, Motion.FIXED, work.count(), blocks);
-        return new Pass(Moves.NONE, true, moves, false, work.count());
+        return new Pass(Moves.NONE, true, moves, false);
     }
 
     @Override
@@ -86,7 +86,7 @@ final class AllGatherPlan implements Plan {
                                 packed(node, seat),
                                 view.outputsAt(placement.nodes().get(node).get(seat) * blockBytes))));
         Moves moves = Moves.copies(Motion.FIXED, Motion.ROTATING, work.count(), blocks);
-        return new Pass(Moves.NONE, false, moves, true, work.count());
+        return new Pass(Moves.NONE, false, moves, true);
     }
 
     /** Where nodes differ in size, a lane carries several blocks for the larger ones, and padding for the others. */

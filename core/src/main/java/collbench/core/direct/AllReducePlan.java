@@ -25,7 +25,6 @@ final class AllReducePlan implements Plan {
     private final int divisor;
     private final long offsetBytes;
     private final long count;
-    private final long span;
 
     AllReducePlan(Workload work, Placement placement, View view) {
         this.work = work;
@@ -37,24 +36,23 @@ final class AllReducePlan implements Plan {
         long start = Math.min(work.count(), grain * grains.offset(view.seat()));
         this.offsetBytes = start * work.type().bytes();
         this.count = Math.min(work.count() - start, grain * grains.count(view.seat()));
-        this.span = grain * grains.count(0);
     }
 
     @Override
     public Pass oneShot() {
         Move all = new Move(view.stages(), List.of(view.output()));
         Moves moves = new Moves(Motion.STAGED, Motion.ROTATING, work.count(), divisor, List.of(all));
-        return new Pass(view.staging(work.count()), true, moves, false, work.count());
+        return new Pass(view.staging(work.count()), true, moves, false);
     }
 
     @Override
     public Pass twoShot() {
-        return new Pass(Moves.NONE, true, reduceInto(view.outputsAt(offsetBytes), divisor), true, span);
+        return new Pass(Moves.NONE, true, reduceInto(view.outputsAt(offsetBytes), divisor), true);
     }
 
     @Override
     public Pass collect() {
-        return new Pass(Moves.NONE, true, reduceInto(List.of(view.output() + offsetBytes), 1), false, span);
+        return new Pass(Moves.NONE, true, reduceInto(List.of(view.output() + offsetBytes), 1), false);
     }
 
     @Override
@@ -67,7 +65,7 @@ final class AllReducePlan implements Plan {
     public Pass spread() {
         Move part = Moves.copy(view.output() + offsetBytes, view.outputsAt(offsetBytes));
         Moves moves = Moves.copies(Motion.ROTATING, Motion.ROTATING, count, Stream.of(part));
-        return new Pass(Moves.NONE, false, moves, true, span);
+        return new Pass(Moves.NONE, false, moves, true);
     }
 
     private Moves reduceInto(List<Long> targets, int by) {

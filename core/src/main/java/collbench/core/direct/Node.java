@@ -12,9 +12,11 @@ import collbench.core.backend.Operation;
 import collbench.core.backend.ScheduledOperation;
 import collbench.core.collective.Call;
 import collbench.core.collective.Workload;
+import collbench.core.gpu.GpuMemory;
 import collbench.core.schedule.Schedule;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +27,13 @@ import java.util.stream.Stream;
 
 /** One thread's share of the direct algorithm on its node. The whole group calls each method together. */
 public final class Node {
-    private static final long PAGE_BYTES = 4096;
-
     private final Communicator communicator;
     private final List<Memory> memories;
     private final List<Access> accesses;
     private final Placement placement;
     private final SharedBuffers buffers;
-    private final Rendezvous rendezvous;
+    private final Job node;
+    private final Venue venue;
     private final int firstSeat;
 
     /**
@@ -40,17 +41,22 @@ public final class Node {
      * @throws BenchException on every rank alike, with the reason, if some ranks cannot share their memory
      */
     public Node(Communicator communicator, Job group, Duration patience) {
-        Job node = group.node();
+        this.node = group.node();
         this.communicator = communicator;
         this.memories = communicator.members().stream().map(Member::memory).toList();
-        this.accesses = memories.stream().<Access>map(_ -> new HostAccess()).toList();
         this.placement = Placement.of(group, node, memories.size());
         this.buffers = new SharedBuffers(group, node);
         this.firstSeat = node.member() * memories.size();
+        List<GpuAccess> gpus = memories.stream()
+                .filter(GpuMemory.class::isInstance)
+                .map(memory -> new GpuAccess((GpuMemory) memory))
+                .toList();
+        this.accesses = gpus.isEmpty() ? Collections.nCopies(memories.size(), new HostAccess()) : List.copyOf(gpus);
+        Venue.Builder builder = new Venue.Builder(buffers, memories, placement.neighbours(), firstSeat, patience);
         try {
-            this.rendezvous = onHost(node.member(), patience);
+            this.venue = gpus.isEmpty() ? builder.onHost(accesses) : builder.onGpus(gpus, group);
         } catch (BenchException failure) {
-            buffers.release();
+            leave();
             throw failure;
         }
     }
@@ -61,13 +67,13 @@ public final class Node {
 
     /** A buffer for each member, which the other ranks of the node can reach. It lives until {@link #leave}. */
     public List<Allocation> allocate(long bytes) {
-        List<List<Long>> addresses = buffers.allocate(accesses, bytes).addresses();
+        List<List<Long>> addresses = buffers.allocate(accesses, bytes);
         return IntStream.range(0, memories.size())
                 .mapToObj(local -> new Allocation(addresses.get(local).get(firstSeat + local), bytes, () -> {}))
                 .toList();
     }
 
-    /** @param betweenNodes gives the schedule of one rank of a portable algorithm */
+    /** The calls lie in buffers from {@link #allocate}; {@code betweenNodes} gives a rank's portable schedule. */
     public Operation prepare(List<Call> calls, BiFunction<Workload, Integer, Schedule> betweenNodes) {
         Workload work = calls.getFirst().work();
         if (work.count() == 0) {
@@ -80,7 +86,11 @@ public final class Node {
         List<Allocation> packs = new ArrayList<>();
         List<Plan> plans = new ArrayList<>();
         for (int local = 0; local < calls.size(); local++) {
-            View view = new View(firstSeat + local, inputs.get(local), outputs.get(local), rendezvous.stages(local));
+            View view = new View(
+                    firstSeat + local,
+                    inputs.get(local),
+                    outputs.get(local),
+                    venue.stages().get(local));
             if (work.collective().reduces()) {
                 plans.add(new AllReducePlan(work, placement, view));
             } else {
@@ -89,16 +99,26 @@ public final class Node {
                         new AllGatherPlan(work, placement, view, packs.getLast().address()));
             }
         }
+        Operation operation;
         if (placement.nodes().size() == 1) {
             packs.forEach(Allocation::close);
-            return compile(plans, isOneShot(work) ? Plan::oneShot : Plan::twoShot, work);
+            operation = compile(plans, isOneShot(work) ? Plan::oneShot : Plan::twoShot, work);
+        } else {
+            operation = new Hierarchy(
+                    compile(plans, Plan::collect, work),
+                    cross(calls, plans, betweenNodes),
+                    plans.getFirst().crossing().rotates(),
+                    compile(plans, Plan::spread, work),
+                    packs);
         }
-        return new Hierarchy(
-                compile(plans, Plan::collect, work),
-                cross(calls, plans, betweenNodes),
-                plans.getFirst().crossing().rotates(),
-                compile(plans, Plan::spread, work),
-                packs);
+        // Allocating on a GPU may wait for a sibling's kernel, which must therefore not be waiting for this rank yet.
+        node.barrier();
+        return operation;
+    }
+
+    /** Whether the host waits for the stream in the middle of an operation, which a graph cannot record. */
+    public boolean meetsOnHost() {
+        return venue.meeting() instanceof HostMeeting;
     }
 
     /** The longest input that goes in one shot; a longer one takes other code. */
@@ -112,7 +132,6 @@ public final class Node {
     /** Frees every buffer. After a failure, the other ranks may never come: end the job instead. */
     public void leave() {
         memories.forEach(Memory::synchronize);
-        rendezvous.close();
         buffers.release();
         accesses.forEach(Access::close);
     }
@@ -122,7 +141,8 @@ public final class Node {
     }
 
     private Operation compile(List<Plan> plans, Function<Plan, Pass> pass, Workload work) {
-        return rendezvous.compile(plans.stream().map(pass).toList(), work);
+        return new PassOperation(
+                venue.meeting(), accesses, plans.stream().map(pass).toList(), work);
     }
 
     private Operation cross(List<Call> calls, List<Plan> plans, BiFunction<Workload, Integer, Schedule> betweenNodes) {
@@ -144,30 +164,6 @@ public final class Node {
                                     .among(placement.lane(firstSeat + local)));
         }
         return new ScheduledOperation(communicator, onLanes, (_, rank) -> requireNonNull(schedules.get(rank)));
-    }
-
-    private Rendezvous onHost(int thread, Duration patience) {
-        long halfBytes = HostAccess.STAGE_BYTES + PAGE_BYTES;
-        List<List<Long>> regions = buffers.allocate(accesses, 2 * halfBytes).addresses();
-        long[] flags = perThread(regions.getFirst()).stream()
-                .mapToLong(Long::longValue)
-                .toArray();
-        List<List<Long>> stages = regions.stream()
-                .map(seen ->
-                        seen.stream().map(region -> region + Flags.FLAG_BYTES).toList())
-                .toList();
-        return new HostRendezvous(
-                new Flags(flags, thread, halfBytes, perThread(placement.neighbours()), patience),
-                memories,
-                accesses,
-                stages);
-    }
-
-    /** The entry of each thread's first member. */
-    private <T> List<T> perThread(List<T> bySeat) {
-        return IntStream.range(0, bySeat.size() / memories.size())
-                .mapToObj(thread -> bySeat.get(thread * memories.size()))
-                .toList();
     }
 
     private record Hierarchy(

@@ -6,7 +6,5 @@ package collbench.core.direct;
  * <p>The first meeting says that every input is ready and every output free; the second, that every output is complete.
  * A pass that reads only stages and writes only its own output needs no second. The stage has two halves, which take
  * turns with every meeting: a rank can be one meeting ahead of another, never two.
- *
- * @param span no rank of the node has a larger count in its moves
  */
-record Pass(Moves staging, boolean meetsBefore, Moves moves, boolean meetsAfter, long span) {}
+record Pass(Moves staging, boolean meetsBefore, Moves moves, boolean meetsAfter) {}

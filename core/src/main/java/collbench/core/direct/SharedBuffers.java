@@ -19,7 +19,7 @@ final class SharedBuffers {
     private static final int WORDS = 2 + Access.HANDLE_WORDS;
 
     /** @param addresses for each member of this thread, where it sees the buffer of each seat */
-    record Buffer(long bytes, List<List<Long>> addresses) {}
+    private record Buffer(long bytes, List<List<Long>> addresses) {}
 
     private final Job group;
     private final Job node;
@@ -32,8 +32,17 @@ final class SharedBuffers {
         this.node = node;
     }
 
-    /** One zeroed buffer for each of {@code accesses}. If any rank of the group fails, all throw its reason. */
-    Buffer allocate(List<? extends Access> accesses, long bytes) {
+    /** As {@link #share}, for buffers that {@link #locate} will be asked about. */
+    List<List<Long>> allocate(List<Access> accesses, long bytes) {
+        buffers.add(new Buffer(bytes, share(accesses, bytes)));
+        return buffers.getLast().addresses();
+    }
+
+    /**
+     * Makes a zeroed buffer for each of {@code accesses}, and returns where each of them sees the buffer of every seat.
+     * If any rank of the group fails, all throw its reason.
+     */
+    List<List<Long>> share(List<? extends Access> accesses, long bytes) {
         long reserved = Math.max(1, bytes);
         List<long[]> own = new ArrayList<>();
         together(() -> accesses.forEach(access -> own.add(export(access, reserved))));
@@ -41,8 +50,7 @@ final class SharedBuffers {
         List<List<Long>> addresses = new ArrayList<>();
         together(() -> accesses.forEach(access -> addresses.add(
                 all.stream().map(words -> reach(access, words, reserved)).toList())));
-        buffers.add(new Buffer(reserved, addresses));
-        return buffers.getLast();
+        return addresses;
     }
 
     /**
@@ -113,10 +121,7 @@ final class SharedBuffers {
     private long[] place(int local, int seat, long address) {
         for (int index = 0; index < buffers.size(); index++) {
             Buffer buffer = buffers.get(index);
-            long offset = local < buffer.addresses().size()
-                            && seat < buffer.addresses().getFirst().size()
-                    ? address - buffer.addresses().get(local).get(seat)
-                    : -1;
+            long offset = address - buffer.addresses().get(local).get(seat);
             if (offset >= 0 && offset < buffer.bytes()) {
                 return new long[] {index, offset};
             }

@@ -83,6 +83,11 @@ public interface Gpu {
     /** Lets kernels here use the memory of another device of this process. False if the hardware cannot. */
     boolean enablePeerAccess(int peerIndex);
 
+    /** Whether a running kernel sees what a kernel on another device writes to ordinary memory. */
+    default boolean seesPeersAtOnce() {
+        return false;
+    }
+
     /** A handle for other processes of this host, on what {@link #allocate} gave. */
     byte[] exportMemory(long address);
 

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
  * constant here, and run {@code scripts/generate-ptx}.
  */
 public enum KernelFile {
+    DIRECT("direct"),
     PATTERN("pattern"),
     REDUCE("reduce");
 

@@ -154,6 +154,7 @@ class DirectTest {
         return (turn + 1) * 0x9E3779B97F4A7C15L + index;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Upsetting the schedule is the point.
     private static void dawdle(SplittableRandom random) {
         int draw = random.nextInt(100);
         if (draw == 0) {

@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Random inputs for one workload, and their result by plain arithmetic. */
+@SuppressWarnings({"ArrayRecordComponent", "EnumOrdinal"}) // Never compared, and any order will do.
 record Trial(Workload work, List<long[]> inputs, long[] expected) {
     static final Collective ALL_REDUCE = new AllReduce();
     static final Collective ALL_GATHER = new AllGather();

@@ -44,7 +44,6 @@ class HostReducerTest {
                                 .filter(i -> !Arithmetic.same(type, type.read(right, i), expected[i])))
                         .as("wrong indices of %d for %s; the last must be left alone", count, op)
                         .isEmpty();
-                java.lang.ref.Reference.reachabilityFence(left);
             }
         }
     }
@@ -52,7 +51,7 @@ class HostReducerTest {
     /** One more than {@code count}, and aligned to the element only. */
     private MemorySegment elements(DataType type, int count) {
         MemorySegment elements =
-                Arena.ofAuto().allocate((count + 2L) * type.bytes(), 64).asSlice(type.bytes());
+                Arena.global().allocate((count + 2L) * type.bytes(), 64).asSlice(type.bytes());
         for (int i = 0; i <= count; i++) {
             type.write(elements, i, Arithmetic.anyBits(type, random));
         }

@@ -1,0 +1,152 @@
+package collbench.core.direct;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import collbench.core.BenchException;
+import collbench.core.backend.Allocation;
+import collbench.core.backend.MemoryKind;
+import collbench.core.collective.Workload;
+import collbench.core.gpu.Gpu;
+import collbench.core.gpu.GpuMemory;
+import collbench.core.gpu.Kernel;
+import collbench.core.gpu.KernelFile;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** GPU memory, shared by IPC handles between processes and by peer access within one. The kernels are in direct.cu. */
+final class GpuAccess implements Access {
+    static final long STAGE_BYTES = 256 << 10;
+
+    private static final int PACK_BYTES = 16;
+    private static final int TURN_WORDS = 3;
+    private static final long MOST_BLOCKS = Long.getLong("x.blocks", 16_384);
+
+    private final GpuMemory memory;
+    private final List<Allocation> owned = new ArrayList<>();
+
+    /** The state of the {@code meet} kernel, which stays zero if the ranks meet on the host. */
+    private final long turnsAddress;
+
+    GpuAccess(GpuMemory memory) {
+        this.memory = memory;
+        this.turnsAddress = keep(memory.allocate(TURN_WORDS * Long.BYTES));
+    }
+
+    @Override
+    public Exported export(long bytes) {
+        Allocation allocation = memory.allocate(bytes, MemoryKind.COARSE);
+        long[] handle = new long[HANDLE_WORDS];
+        ByteBuffer.wrap(memory.gpu().exportMemory(allocation.address()))
+                .asLongBuffer()
+                .get(handle, 1, HANDLE_WORDS - 1);
+        handle[0] = memory.device().index();
+        return new Exported(allocation, handle);
+    }
+
+    @Override
+    public Allocation attach(long[] handle, long bytes) {
+        ByteBuffer ipc = ByteBuffer.allocate(Gpu.IPC_HANDLE_BYTES);
+        ipc.asLongBuffer().put(handle, 1, HANDLE_WORDS - 1);
+        try {
+            long address = memory.gpu().importMemory(ipc.array());
+            return new Allocation(address, bytes, () -> memory.gpu().closeImportedMemory(address));
+        } catch (BenchException e) {
+            throw BenchException.badEnvironment("cannot open another rank's GPU memory (" + e.getMessage()
+                    + "); every process must see all the GPUs of its node, and they need peer access");
+        }
+    }
+
+    @Override
+    public void admit(long[] handle) {
+        if (!memory.gpu().enablePeerAccess((int) handle[0])) {
+            throw BenchException.badEnvironment(
+                    "GPU " + memory.device().index() + " has no peer access to GPU " + handle[0]);
+        }
+    }
+
+    /** A second meeting costs a few microseconds, in which the links move about this much from all the stages. */
+    @Override
+    public long oneShotBytes(int ranks, boolean reduces) {
+        return Math.min(STAGE_BYTES, 2 * STAGE_BYTES / ranks);
+    }
+
+    @Override
+    public Mover compile(Moves moves, Workload work) {
+        Moves.Move first = moves.list().getFirst();
+        int rows = moves.list().size();
+        long bytes = moves.count() * work.type().bytes();
+        Allocation table = upload(moves.list().stream()
+                .flatMap(move -> Stream.concat(move.sources().stream(), move.targets().stream()))
+                .toList());
+        Kernel kernel = memory.kernel(KernelFile.DIRECT, "move", 12)
+                .set(2, table.address())
+                .set(3, rows)
+                .set(4, first.sources().size())
+                .set(5, first.targets().size())
+                .set(6, bytes)
+                .set(7, memory.arithmetic(work.type(), work.op()))
+                .set(8, moves.divisor())
+                .set(9, turnsAddress)
+                .set(10, moves.from().stageMask)
+                .set(11, moves.to().stageMask);
+        long blocksPerRow =
+                Math.min(Math.ceilDiv(MOST_BLOCKS, rows), Math.ceilDiv(bytes, PACK_BYTES * Kernel.THREADS_PER_BLOCK));
+        int blocks = Math.toIntExact(rows * blocksPerRow);
+        return new Mover() {
+            @Override
+            public void run(long rotationBytes, long stageOffsetBytes) {
+                kernel.set(0, moves.from().shift(rotationBytes, stageOffsetBytes))
+                        .set(1, moves.to().shift(rotationBytes, stageOffsetBytes))
+                        .launch(blocks);
+            }
+
+            @Override
+            public void close() {
+                table.close();
+            }
+        };
+    }
+
+    /** The {@code meet} kernel of the rank in {@code seat}, given where it sees each seat's flags. */
+    Kernel meeting(List<Long> flags, int seat, Duration patience) {
+        return memory.kernel(KernelFile.DIRECT, "meet", 7)
+                .set(0, keep(upload(flags)))
+                .set(1, flags.size())
+                .set(2, seat)
+                .set(3, keep(memory.allocate((long) flags.size() * Long.BYTES)))
+                .set(4, turnsAddress)
+                .set(5, STAGE_BYTES)
+                .set(6, patience.toNanos());
+    }
+
+    /** The seat for which a {@code meet} kernel gave up waiting. */
+    OptionalInt absentSeat() {
+        MemorySegment turns = Arena.ofAuto().allocate(JAVA_LONG, TURN_WORDS);
+        memory.download(turns, turnsAddress);
+        long mark = turns.getAtIndex(JAVA_LONG, TURN_WORDS - 1);
+        return mark == 0 ? OptionalInt.empty() : OptionalInt.of((int) mark - 1);
+    }
+
+    @Override
+    public void close() {
+        owned.forEach(Allocation::close);
+    }
+
+    private long keep(Allocation allocation) {
+        owned.add(allocation);
+        return allocation.address();
+    }
+
+    private Allocation upload(List<Long> words) {
+        Allocation table = memory.allocate((long) words.size() * Long.BYTES);
+        long[] values = words.stream().mapToLong(Long::longValue).toArray();
+        memory.upload(table.address(), Arena.ofAuto().allocateFrom(JAVA_LONG, values));
+        return table;
+    }
+}
