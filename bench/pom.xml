@@ -66,6 +66,27 @@
     <finalName>bench</finalName>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>c-loop</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${scripts}/build-native</executable>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>collbench_loop</argument>
+                <argument>src/main/c/loop.c</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
@@ -159,39 +180,4 @@
       </plugin>
     </plugins>
   </build>
-  <profiles>
-    <profile>
-      <id>c-loop</id>
-      <activation>
-        <file>
-          <exists>src/main/c/loop.c</exists>
-        </file>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>c-loop</id>
-                <phase>generate-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${scripts}/build-native</executable>
-                  <arguments>
-                    <argument>${project.build.outputDirectory}</argument>
-                    <argument>collbench_loop</argument>
-                    <argument>src/main/c/loop.c</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

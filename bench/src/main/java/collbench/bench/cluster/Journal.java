@@ -1,5 +1,6 @@
 package collbench.bench.cluster;
 
+import collbench.bench.output.NcclTable;
 import collbench.bench.output.SweepOutputs;
 import collbench.core.BenchException;
 import collbench.core.result.RunResult;
@@ -81,6 +82,10 @@ public final class Journal {
         result.error = error.orElse(null);
         result.endTime = now();
         Optional<String> failure = save();
+        // -J never replaces a file, so the names may not be the one asked for.
+        outputs.ncclJsonPaths()
+                .forEach(path ->
+                        new NcclTable(System.out, NcclTable.Columns.PLAIN).comment("Wrote JSON output to " + path));
         failure.ifPresent(message -> System.err.println("collbench: " + message));
         return failure.isEmpty();
     }

@@ -30,7 +30,6 @@ final class NcclJson {
 
     /** A table that is not {@code finished} has no summary, as it has no footer. */
     static byte[] render(RunResult run, List<Point> table, boolean finished, NcclTable.Columns columns) {
-        Method method = requireNonNull(run.method());
         ObjectNode json = JsonNodeFactory.instance.objectNode().put("version", LAYOUT_VERSION);
         putTime(json, "start_time", run.startTime());
         // The program's name is the only place where this layout says which collective it holds.
@@ -43,10 +42,13 @@ final class NcclJson {
         ArrayNode environment = json.putArray("env");
         run.settings().forEach((name, value) -> environment.add(name + "=" + value));
         json.put("nccl_version", ncclVersionCode(run));
-        fillConfig(json.putObject("config"), run, method, columns);
+        // A run that failed while it connected has no method yet.
+        if (run.method() != null) {
+            fillConfig(json.putObject("config"), run, run.method(), columns);
+        }
         ArrayNode results = json.putArray("results");
         for (TableRow row : TableRow.pair(table)) {
-            fillResult(results.addObject(), row, method, columns);
+            fillResult(results.addObject(), row, requireNonNull(run.method()), columns);
         }
         if (finished && !table.isEmpty()) {
             putSummary(json, run, table);

@@ -22,10 +22,11 @@ public final class SweepOutputs {
 
     private record Output(Path path, Format format) {}
 
+    /** Lambdas, since a method reference would load a writer and part of its library in every rank at start-up. */
     private static final List<Format> FORMATS = List.of(
-            new Format(".json", ResultJson::write),
+            new Format(".json", (run, out) -> ResultJson.write(run, out)),
             new Format(".csv", (run, out) -> ResultCsv.write(List.of(run), out)),
-            new Format(".hlog", HistogramLog::write));
+            new Format(".hlog", (run, out) -> HistogramLog.write(run, out)));
 
     private final List<Output> outputs;
     private final Optional<NcclJsonFiles> ncclJson;

@@ -159,6 +159,17 @@ class SweepOutputsTest {
         assertThat(unfinished.at("/errors/0").asText()).isEqualTo("rank 1 stopped");
     }
 
+    @Test
+    void aRunThatFailedBeforeItMeasuredLeavesItsErrorInNcclJson() throws IOException {
+        RunResult.Builder run = new RunResult.Builder();
+        run.status = Status.ERROR;
+        run.error = "no network";
+        SweepOutputs.of(List.of(), Optional.of(folder.resolve("nccl.json"))).save(run.build());
+
+        assertThat(read("nccl.json").get("results")).isEmpty();
+        assertThat(read("nccl.json").at("/errors/0").asText()).isEqualTo("no network");
+    }
+
     private JsonNode read(String name) throws IOException {
         return ResultJson.mapper().readTree(folder.resolve(name).toFile());
     }
