@@ -30,7 +30,7 @@ record Agenda(List<Table> tables, List<Skip> skipped) {
 
     record Table(Collective collective, Algorithm algorithm, List<Series> series) {}
 
-    static Agenda of(Scope scope, List<Long> sizes, Worker worker) {
+    static Agenda of(Scope scope, List<Long> sizes, boolean graphs, Worker worker) {
         Agenda agenda = new Agenda(new ArrayList<>(), new ArrayList<>());
         int smallestGroup = (int) -worker.job().max(-worker.communicator().size());
         if (scope.root().orElse(0) >= smallestGroup) {
@@ -49,8 +49,13 @@ record Agenda(List<Table> tables, List<Skip> skipped) {
                 if (undefined.isEmpty() && algorithm.serves(collective)) {
                     // Only once it has seen where the ranks are does an algorithm know what it can do.
                     Algorithm joined = worker.join(algorithm);
-                    List<Series> series = agenda.series(
-                            scope, collective, joined, collective.rooted() ? roots : List.of(0), sizes, worker);
+                    Optional<String> unrecordable =
+                            worker.job().first(graphs ? joined.graphRefusal() : Optional.empty());
+                    unrecordable.ifPresent(reason -> agenda.skipped.add(new Skip(name(collective, algorithm), reason)));
+                    List<Series> series = unrecordable.isPresent()
+                            ? List.of()
+                            : agenda.series(
+                                    scope, collective, joined, collective.rooted() ? roots : List.of(0), sizes, worker);
                     worker.leave(joined);
                     if (!series.isEmpty()) {
                         agenda.tables.add(new Table(collective, algorithm, series));

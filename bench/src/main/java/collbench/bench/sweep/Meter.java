@@ -27,6 +27,9 @@ public final class Meter {
     private static final int MOST_TAIL_SAMPLES = 1000;
     /** The launcher's flags have the last compiler take a timed method after some 250 calls. */
     private static final int JIT_WARMUP_CALLS = 600;
+    /** Makes each rank's block 20 KiB: enough for our own algorithms to take every branch and loop that they have. */
+    private static final int LONG_WARMUP_FACTOR = 1280;
+
     /** An operation so slow that this cuts the warm-up short hides the cost of slow code too. */
     static final Limits JIT_WARMUP = new Limits(1, JIT_WARMUP_CALLS, 400_000_000, false);
 
@@ -59,23 +62,26 @@ public final class Meter {
     public void warm(List<Workload> points) {
         // The library first, so that its large messages do not push the timed code out of the caches again.
         points.forEach(this::warmLibrary);
-        warmJit(points.getFirst());
+        Workload smallest = smallest(points.getFirst());
+        warmJit(smallest.withInPlace(false));
+        long longCount = Math.min(points.getLast().count(), smallest.count() * LONG_WARMUP_FACTOR);
+        if (algorithm.variesWithSize() && longCount > smallest.count()) {
+            warmJit(smallest.withCount(longCount).withInPlace(false));
+        }
+        warmJit(smallest.withInPlace(true));
     }
 
     /** Runs the very code that will be timed, until the JIT compiler is done with it. */
-    private void warmJit(Workload kind) {
-        for (Workload work :
-                List.of(smallest(kind).withInPlace(false), smallest(kind).withInPlace(true))) {
-            enter("warming up", work);
-            try (Trial trial = new Trial(work)) {
-                int tails = Math.min(JIT_WARMUP_CALLS, tailSamples());
-                Jmh.run(
-                        JIT_WARMUP.mostInvocations(1),
-                        List.of(
-                                () -> trial.batches(3, JIT_WARMUP),
-                                () -> new TailPass(
-                                        trial.operation, worker, trial.slots(), tails, JIT_WARMUP.budgetNs() / 2)));
-            }
+    private void warmJit(Workload work) {
+        enter("warming up", work);
+        try (Trial trial = new Trial(work)) {
+            int tails = Math.min(JIT_WARMUP_CALLS, tailSamples());
+            Jmh.run(
+                    JIT_WARMUP.mostInvocations(1),
+                    List.of(
+                            () -> trial.batches(3, JIT_WARMUP),
+                            () -> new TailPass(
+                                    trial.operation, worker, trial.slots(), tails, JIT_WARMUP.budgetNs() / 2)));
         }
     }
 

@@ -35,7 +35,7 @@ public final class Sweep {
             return plan;
         });
         Capacity capacity = Capacity.of(plan.sizes(), worker);
-        Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), worker);
+        Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), plan.method().graphLaunches() > 0, worker);
         report.ifPresent(to -> to.begin(capacity, agenda.skipped()));
         agenda.tables().forEach(table -> run(table, capacity.windowBytes()));
         return report.map(SweepReport::end).orElse(ExitStatus.OK);

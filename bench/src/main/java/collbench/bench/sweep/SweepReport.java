@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import collbench.bench.cluster.Journal;
 import collbench.bench.cluster.Worker;
+import collbench.bench.output.AlgorithmTable;
 import collbench.bench.output.NcclTable;
 import collbench.core.ExitStatus;
 import collbench.core.Sizes;
@@ -121,6 +122,7 @@ final class SweepReport {
 
     ExitStatus end() {
         RunResult result = journal.snapshot();
+        AlgorithmTable.print(table, result.points());
         table.comment("Transport in use: " + result.transport());
         table.comment(result.libraries().entrySet().stream()
                 .map(library -> library.getKey() + " " + library.getValue())

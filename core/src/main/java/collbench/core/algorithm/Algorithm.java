@@ -46,6 +46,19 @@ public interface Algorithm extends Named {
         return Optional.empty();
     }
 
+    /** Why its operations cannot be recorded in a graph ({@code -G}) where the library's can, if they cannot. */
+    default Optional<String> graphRefusal() {
+        return Optional.empty();
+    }
+
+    /**
+     * Whether long messages take other Java code than short ones, which the JIT compiler must then be shown too. So it is
+     * with all of ours.
+     */
+    default boolean variesWithSize() {
+        return true;
+    }
+
     Operation prepare(Communicator communicator, List<Call> calls);
 
     /** Undoes {@link #join}. It waits for the other ranks, so after a failure end the job instead. */

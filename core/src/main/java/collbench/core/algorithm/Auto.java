@@ -10,6 +10,7 @@ import collbench.core.collective.Workload;
 import collbench.core.direct.Node;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Picks among ours: {@code direct} wherever ranks share a node, since it reads and writes each byte only once, and
@@ -46,6 +47,11 @@ record Auto(Algorithm direct) implements Algorithm {
     @Override
     public List<Allocation> allocate(Communicator communicator, long bytes) {
         return direct.allocate(communicator, bytes);
+    }
+
+    @Override
+    public Optional<String> graphRefusal() {
+        return direct.graphRefusal();
     }
 
     @Override

@@ -48,6 +48,14 @@ record Direct(Node node) implements Algorithm {
     }
 
     @Override
+    public Optional<String> graphRefusal() {
+        return node.meetsOnHost()
+                ? Optional.of(
+                        "-G cannot record it: on AMD GPUs, and where ranks share a GPU, its ranks meet on the host")
+                : Optional.empty();
+    }
+
+    @Override
     public Operation prepare(Communicator communicator, List<Call> calls) {
         return prepare(communicator, calls, SHARED);
     }

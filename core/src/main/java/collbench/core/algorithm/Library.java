@@ -26,6 +26,11 @@ record Library() implements Algorithm {
     }
 
     @Override
+    public boolean variesWithSize() {
+        return false;
+    }
+
+    @Override
     public Operation prepare(Communicator communicator, List<Call> calls) {
         return communicator.prepare(calls);
     }

@@ -1,0 +1,178 @@
+package collbench.bench.algorithm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import collbench.bench.cli.JobOptions;
+import collbench.bench.cluster.Cluster;
+import collbench.bench.cluster.Worker;
+import collbench.bench.output.SweepOutputs;
+import collbench.core.BenchException;
+import collbench.core.ExitStatus;
+import collbench.core.algorithm.Algorithm;
+import collbench.core.algorithm.Algorithms;
+import collbench.core.backend.Allocation;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Memory;
+import collbench.core.backend.Operation;
+import collbench.core.collective.AllGather;
+import collbench.core.collective.AllReduce;
+import collbench.core.collective.Call;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import picocli.CommandLine;
+
+/**
+ * A long run of direct operations, with data that changes every time, a random delay on each rank, and nothing between
+ * two operations that would line the ranks up. One-shot and two-shot forms of both collectives follow each other at random.
+ *
+ * <p>Like the contract suite, it is a program that takes the sweep's options for the backend and the memory. Its first
+ * argument is the number of operations. With three processes or more, it runs again as if they were on two nodes.
+ */
+public final class DirectStress {
+    static final String PASSED = "direct survived";
+
+    private final Worker worker;
+    private final Communicator communicator;
+    private final MemorySegment host;
+    private final int[] counts;
+
+    private DirectStress(Worker worker) {
+        this.worker = worker;
+        this.communicator = worker.communicator();
+        int twoShotCount = communicator.members().getFirst().memory().onHost() ? 701 : 33_001;
+        this.counts = new int[] {1, 3, 6, 20, twoShotCount};
+        this.host = Arena.ofAuto().allocate(JAVA_LONG, (long) twoShotCount * communicator.size());
+    }
+
+    public static void main(String[] arguments) {
+        List<String> words = List.of(arguments).subList(1, arguments.length);
+        JobOptions options = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
+        System.exit(Cluster.run(
+                        options.request(words, SweepOutputs.of(List.of(), Optional.empty())),
+                        worker -> run(worker, Integer.parseInt(arguments[0])))
+                .code());
+    }
+
+    static ExitStatus run(Worker worker, int operations) {
+        new DirectStress(worker).run(worker.group(), operations, "one node");
+        if (worker.job().size() > 2 && !worker.selection().backend().label().equals("threads")) {
+            new DirectStress(worker).run(onTwoNodes(worker.group()), operations, "two nodes");
+        }
+        return ExitStatus.OK;
+    }
+
+    private static Job onTwoNodes(Job group) {
+        return (Job) Proxy.newProxyInstance(
+                Job.class.getClassLoader(),
+                new Class<?>[] {Job.class},
+                (_, method, arguments) -> method.getName().equals("node")
+                        ? group.split(group.member() % 2)
+                        : method.invoke(group, arguments));
+    }
+
+    private void run(Job group, int operations, String placement) {
+        Algorithm direct = Algorithms.DIRECT.join(communicator, group, worker.patience());
+        List<List<Call>> calls = calls(direct);
+        List<Operation> prepared =
+                calls.stream().map(each -> direct.prepare(communicator, each)).toList();
+        SplittableRandom agreed = new SplittableRandom(1);
+        SplittableRandom own = new SplittableRandom(2 + group.member());
+        for (int turn = 0; turn < operations; turn++) {
+            int pick = agreed.nextInt(calls.size());
+            dawdle(own);
+            for (Call call : calls.get(pick)) {
+                fill(call, turn);
+            }
+            worker.progress().beginWaiting();
+            prepared.get(pick).issue(0);
+            worker.progress().endWaiting();
+            dawdle(own);
+            for (Call call : calls.get(pick)) {
+                check(call, turn);
+            }
+        }
+        communicator.await();
+        group.barrier();
+        prepared.forEach(Operation::close);
+        direct.leave();
+        if (worker.leads()) {
+            System.out.println(PASSED + " " + operations + " operations on " + placement);
+        }
+    }
+
+    private List<List<Call>> calls(Algorithm direct) {
+        List<Allocation> send = direct.allocate(communicator, host.byteSize());
+        List<Allocation> receive = direct.allocate(communicator, host.byteSize());
+        List<List<Call>> calls = new ArrayList<>();
+        for (Collective collective : List.of(new AllReduce(), new AllGather())) {
+            for (int count : counts) {
+                for (boolean inPlace : new boolean[] {false, true}) {
+                    Workload work = new Workload(
+                            collective, DataType.INT64, ReduceOp.SUM, 0, count, communicator.size(), inPlace);
+                    calls.add(IntStream.range(0, send.size())
+                            .mapToObj(local -> communicator.call(
+                                    work,
+                                    local,
+                                    send.get(local).address(),
+                                    receive.get(local).address(),
+                                    1))
+                            .toList());
+                }
+            }
+        }
+        return calls;
+    }
+
+    private void fill(Call call, int turn) {
+        long count = call.work().count();
+        for (long i = 0; i < count; i++) {
+            host.setAtIndex(JAVA_LONG, i, value(turn, i) * (call.rank() + 1));
+        }
+        memory(call).upload(call.sendAddress(), host.asSlice(0, count * Long.BYTES));
+    }
+
+    private void check(Call call, int turn) {
+        Workload work = call.work();
+        memory(call).download(host.asSlice(0, work.bytes()), call.receiveAddress());
+        for (long i = 0; i < work.receiveCount(); i++) {
+            long factor = work.collective().reduces() ? work.ranks() * (work.ranks() + 1L) / 2 : i / work.count() + 1;
+            if (host.getAtIndex(JAVA_LONG, i) != value(turn, i % work.count()) * factor) {
+                throw new BenchException(
+                        ExitStatus.WRONG_DATA, "operation " + turn + " left element " + i + " wrong: " + call);
+            }
+        }
+    }
+
+    private Memory memory(Call call) {
+        return communicator
+                .members()
+                .get(call.rank() % communicator.members().size())
+                .memory();
+    }
+
+    private static long value(int turn, long index) {
+        return (turn + 1) * 0x9E3779B97F4A7C15L + index;
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Upsetting the schedule is the point.
+    private static void dawdle(SplittableRandom random) {
+        int draw = random.nextInt(100);
+        if (draw == 0) {
+            LockSupport.parkNanos(random.nextInt(200_000));
+        } else if (draw < 20) {
+            Thread.yield();
+        }
+    }
+}
