@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,7 +52,10 @@ class AlgorithmsIT {
         Running running = Launch.bench("all_reduce --backend threads -t 2 --algorithm direct -b 8 -e 8 -N 0")
                 .start();
         running.awaitOutput("Using devices");
-        List<ProcessHandle> processes = Stream.concat(running.process().descendants(), Stream.of(running.process().toHandle())).toList();
+        List<ProcessHandle> processes = Stream.concat(
+                        running.process().descendants(),
+                        Stream.of(running.process().toHandle()))
+                .toList();
         List<String> mappings = new ArrayList<>();
         for (ProcessHandle process : processes) {
             mappings.addAll(Files.readAllLines(Path.of("/proc/" + process.pid() + "/maps")));
