@@ -68,6 +68,8 @@
             <compilerArgs>
               <!-- The launcher is compiled for Java 8 on purpose. -->
               <arg>-Xlint:-options</arg>
+              <!-- Linking each concatenation at run time would add a tenth to the start-up of every rank. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>
@@ -244,6 +246,7 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>${errorprone} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=collbench</arg>
               </compilerArgs>
             </configuration>

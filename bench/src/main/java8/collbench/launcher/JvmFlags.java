@@ -42,7 +42,13 @@ final class JvmFlags {
         flags.add("-XX:-UseDynamicNumberOfCompilerThreads");
         // Waiting costs wall time, so timed code is compiled early and all other code late.
         flags.add("-XX:CompileThresholdScaling=10");
+        // Otherwise the JDK code that a native call goes through would count as unknown, and not be inlined.
+        flags.add("-XX:ProfileMaturityPercentage=0");
         flags.add("-XX:CompileCommand=quiet");
+        // JMH's loop gains nothing from a copy of the timed code, and would be compiled again whenever that is.
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.PassBenchmark::*");
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.BatchPass::*");
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.TailPass::*");
         for (String classes : TIMED_CODE) {
             flags.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.005");
         }

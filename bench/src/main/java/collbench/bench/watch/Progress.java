@@ -1,5 +1,7 @@
 package collbench.bench.watch;
 
+import java.lang.invoke.VarHandle;
+
 import collbench.core.BenchException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,13 +12,16 @@ import java.util.function.Supplier;
  *
  * <p>The worker marks each stretch in which it may be waiting for other ranks. When a job stalls, a worker outside such
  * a stretch is waiting for nobody, and so is the one that the others wait for.
+ *
+ * <p>The counters are plain fields, since they are written in timed code. The watchdog needs only to see them move, and
+ * every operation holds a native call or a fence that no store can be delayed past.
  */
 public final class Progress {
     private final String who;
     /** Odd while the worker may be waiting for others. Workers pass the same marks, so counts can be compared. */
-    private final AtomicLong marks = new AtomicLong();
+    private long marks;
 
-    private final AtomicLong ticks = new AtomicLong();
+    private long ticks;
     private volatile String phase = "starting";
     private volatile long expectedBatchNs;
     private volatile Optional<BenchException> pendingFailure = Optional.empty();
@@ -38,15 +43,15 @@ public final class Progress {
 
     /** A sign of life within a long batch. It is one plain store, and may lie in a timed loop. */
     public void tick() {
-        ticks.setOpaque(ticks.getPlain() + 1);
+        ticks++;
     }
 
     public void beginWaiting() {
-        marks.setOpaque(marks.getPlain() | 1);
+        marks |= 1;
     }
 
     public void endWaiting() {
-        marks.setOpaque((marks.getPlain() | 1) + 1);
+        marks = (marks | 1) + 1;
     }
 
     public <T> T waitingFor(Supplier<T> others) {
@@ -75,10 +80,11 @@ public final class Progress {
     }
 
     long activity() {
-        return marks.getOpaque() + ticks.getOpaque();
+        VarHandle.acquireFence();
+        return marks + ticks;
     }
 
     Position position() {
-        return new Position(marks.getOpaque(), phase);
+        return new Position(marks, phase);
     }
 }
