@@ -56,6 +56,16 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -148,6 +158,13 @@
                   <artifact>org.jcuda:jcuda-natives</artifact>
                   <includes>
                     <include>lib/libJCudaDriver-*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/*.min.*</include>
+                    <include>**/LICENSE</include>
                   </includes>
                 </filter>
               </filters>

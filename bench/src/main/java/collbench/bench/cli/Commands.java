@@ -12,6 +12,11 @@ final class Commands {
 
     static {
         BY_NAME.put("overhead", () -> new OverheadCommand());
+        BY_NAME.put("compare", () -> new CompareCommand());
+        BY_NAME.put("check", () -> new CheckCommand());
+        BY_NAME.put("accept", () -> new AcceptCommand());
+        BY_NAME.put("report", () -> new ReportCommand());
+        BY_NAME.put("export", () -> new ExportCommand());
     }
 
     private Commands() {}

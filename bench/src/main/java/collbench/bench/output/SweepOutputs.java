@@ -1,5 +1,6 @@
 package collbench.bench.output;
 
+import collbench.bench.report.SweepReports;
 import collbench.core.BenchException;
 import collbench.core.result.RunResult;
 import java.io.IOException;
@@ -26,7 +27,10 @@ public final class SweepOutputs {
     private static final List<Format> FORMATS = List.of(
             new Format(".json", (run, out) -> ResultJson.write(run, out)),
             new Format(".csv", (run, out) -> ResultCsv.write(List.of(run), out)),
-            new Format(".hlog", (run, out) -> HistogramLog.write(run, out)));
+            new Format(".hlog", (run, out) -> HistogramLog.write(run, out)),
+            new Format(".xml", (run, out) -> SweepReports.junit(run, out)),
+            new Format(".prom", (run, out) -> SweepReports.prometheus(run, out)),
+            new Format(".html", (run, out) -> SweepReports.html(run, out)));
 
     private final List<Output> outputs;
     private final Optional<NcclJsonFiles> ncclJson;

@@ -1,0 +1,205 @@
+package collbench.bench.analysis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.bench.input.Hints;
+import collbench.bench.input.ResultFiles;
+import collbench.bench.input.Runs;
+import collbench.bench.output.AtomicFile;
+import collbench.bench.output.ResultJson;
+import collbench.core.BenchException;
+import collbench.core.result.RunResult;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A history on disk: result files and logs, and a file for each acceptance. Nothing is locked and nothing is rewritten.
+ * A new file is named after its content and appears by a rename, so any number of jobs may record at once.
+ */
+public final class HistoryFolder {
+    private static final String ACCEPTANCE_ENDING = ".accepted";
+
+    /** Hidden files, and what people keep beside their results. */
+    private static final Pattern NO_RESULT = Pattern.compile("\\..*|README.*|.*\\.(html|xml|prom|csv|hlog|md|png)");
+
+    private static final Pattern DATE_IN_NAME = Pattern.compile("(?<!\\d)(20\\d\\d)-?(0\\d|1[0-2])-?([0-3]\\d)(?!\\d)");
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private record Content(Instant modified, List<Night> nights, List<Acceptance> acceptances, List<String> problems) {}
+
+    private final Path folder;
+
+    public HistoryFolder(Path folder) {
+        this.folder = folder;
+    }
+
+    /** A file that cannot be read is skipped, and {@code warnings} hears why. */
+    public History read(Hints hints, List<String> match, Consumer<String> warnings) {
+        List<Content> contents = files().parallelStream()
+                .map(file -> read(file, hints, match))
+                .sorted(Comparator.comparing(Content::modified))
+                .toList();
+        contents.forEach(content -> content.problems.forEach(problem -> warnings.accept("skipped " + problem)));
+        return new History(
+                contents.stream().flatMap(content -> content.nights.stream()).toList(),
+                contents.stream()
+                        .flatMap(content -> content.acceptances.stream())
+                        .toList());
+    }
+
+    private List<Path> files() {
+        if (!Files.isDirectory(folder)) {
+            throw BenchException.badInput("the history " + folder + " is not a folder");
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file ->
+                            !NO_RESULT.matcher(file.getFileName().toString()).matches())
+                    .filter(Files::isRegularFile)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw BenchException.badInput("the history " + folder + ": " + ResultFiles.reason(e));
+        }
+    }
+
+    private static Content read(Path file, Hints hints, List<String> match) {
+        try {
+            if (file.toString().endsWith(ACCEPTANCE_ENDING)) {
+                return new Content(modified(file), List.of(), acceptances(file, match), List.of());
+            }
+            List<RunResult> runs = ResultFiles.read(file, hints);
+            RunGroup.requireCollective(file, runs);
+            List<Night> nights = RunGroup.split(file, runs, match).stream()
+                    .map(HistoryFolder::night)
+                    .toList();
+            return new Content(modified(file), nights, List.of(), List.of());
+        } catch (BenchException e) {
+            return new Content(Instant.EPOCH, List.of(), List.of(), List.of(e.getMessage()));
+        }
+    }
+
+    /** An acceptance is a result file whose runs also say why and when. */
+    private static List<Acceptance> acceptances(Path file, List<String> match) {
+        List<RunGroup> groups = RunGroup.merge(file, ResultFiles.read(file, Hints.NONE), match);
+        try {
+            JsonNode accepted =
+                    ResultJson.mapper().readTree(file.toFile()).path(0).path("accepted");
+            Instant time = Instant.parse(accepted.path("time").asText());
+            return groups.stream()
+                    .map(group ->
+                            new Acceptance(night(group), accepted.path("reason").asText(), time))
+                    .toList();
+        } catch (IOException | DateTimeException e) {
+            throw BenchException.badInput(file + ": it does not say when it was accepted");
+        }
+    }
+
+    public static Night night(RunGroup group) {
+        return new Night(group, timeOf(group.file(), group.runs()));
+    }
+
+    /** Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's. */
+    private static Instant timeOf(Path file, List<RunResult> runs) {
+        String start = runs.getFirst().startTime();
+        Matcher date = DATE_IN_NAME.matcher(String.valueOf(file.getFileName()));
+        try {
+            if (start != null) {
+                return OffsetDateTime.parse(start).toInstant();
+            }
+            return date.find()
+                    ? LocalDate.parse(date.group(1) + "-" + date.group(2) + "-" + date.group(3))
+                            .atStartOfDay(ZoneOffset.UTC)
+                            .toInstant()
+                    : modified(file);
+        } catch (DateTimeException e) {
+            return modified(file);
+        }
+    }
+
+    private static Instant modified(Path file) {
+        try {
+            return Files.getLastModifiedTime(file).toInstant();
+        } catch (IOException e) {
+            throw BenchException.badInput(file + ": " + ResultFiles.reason(e));
+        }
+    }
+
+    public void create() {
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw BenchException.badInput("cannot create the history folder " + folder);
+        }
+    }
+
+    /** Where the runs of {@code source} lie in this history, or would once they are recorded. */
+    public Path placeOf(Path source, List<RunResult> runs) {
+        Path inside = folder.resolve(source.getFileName());
+        try {
+            if (Files.exists(inside) && Files.isSameFile(source, inside)) {
+                return inside;
+            }
+        } catch (IOException e) {
+            throw BenchException.badInput(inside + ": " + ResultFiles.reason(e));
+        }
+        return folder.resolve(name(timeOf(source, runs), runs) + ".json");
+    }
+
+    /** Recording the same file again changes nothing. */
+    public Path record(Path source, List<RunResult> runs) {
+        Path place = placeOf(source, runs);
+        if (!Files.exists(place)) {
+            AtomicFile.write(place, out -> Runs.writeJson(dated(source, runs), out));
+        }
+        return place;
+    }
+
+    public Path accept(Path source, List<RunResult> runs, String reason, Instant now) {
+        JsonNode json = ResultJson.mapper().valueToTree(dated(source, runs));
+        ((ObjectNode) json.get(0)).putObject("accepted").put("reason", reason).put("time", now.toString());
+        Path place = folder.resolve(name(now, runs) + ACCEPTANCE_ENDING);
+        AtomicFile.write(place, out -> ResultJson.mapper().writeValue(out, json));
+        return place;
+    }
+
+    private static List<RunResult> dated(Path source, List<RunResult> runs) {
+        return runs.stream()
+                .map(run -> {
+                    RunResult.Builder copy = Runs.copyOf(run);
+                    copy.startTime = timeOf(source, List.of(run)).toString();
+                    return copy.build();
+                })
+                .toList();
+    }
+
+    private static String name(Instant time, List<RunResult> runs) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            digest.update(time.toString().getBytes(UTF_8));
+            digest.update(ResultJson.mapper().writeValueAsBytes(runs));
+            return STAMP.format(time) + "-" + HexFormat.of().formatHex(digest.digest(), 0, 6);
+        } catch (NoSuchAlgorithmException | IOException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

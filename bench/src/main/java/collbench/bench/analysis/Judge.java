@@ -1,0 +1,130 @@
+package collbench.bench.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import collbench.bench.analysis.Baseline.Reading;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the nights of one set-up in order of time, and judges each by those before it. */
+public final class Judge {
+    /** A point that so many nights in a row have measured is missed from then on, until a run without it is accepted. */
+    private static final int NIGHTS_TO_BE_EXPECTED = 3;
+
+    private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
+    private final Set<PointKey> expected = new LinkedHashSet<>();
+    private Map<PointKey, Integer> nightsInARow = new HashMap<>();
+    private @Nullable Night lastGood;
+    private int nights;
+
+    public Judge() {
+        for (Metric metric : Metric.values()) {
+            baselines.put(metric, new Baseline(metric));
+        }
+    }
+
+    /** Judges a night without learning from it. */
+    public Judgement judge(Night night) {
+        return judge(night, read(night));
+    }
+
+    /** Judges a night, which then is part of the past. A failed run teaches nothing. */
+    public Judgement add(Night night) {
+        Map<Metric, Reading> readings = read(night);
+        Judgement judgement = judge(night, readings);
+        if (night.failures.isEmpty()) {
+            baselines.forEach((metric, baseline) -> baseline.learn(night, requireNonNull(readings.get(metric))));
+            Map<PointKey, Integer> longer = HashMap.newHashMap(night.keys().size());
+            for (PointKey key : night.timedKeys()) {
+                int inARow = nightsInARow.getOrDefault(key, 0) + 1;
+                longer.put(key, inARow);
+                if (inARow >= NIGHTS_TO_BE_EXPECTED) {
+                    expected.add(key);
+                }
+            }
+            nightsInARow = longer;
+            lastGood = judgement.verdict().isBad() ? lastGood : night;
+            nights++;
+        }
+        return judgement;
+    }
+
+    /** Makes this night's times, and its list of points, the norm. */
+    public void accept(Night night) {
+        baselines.values().forEach(baseline -> baseline.accept(night));
+        expected.clear();
+        expected.addAll(night.timedKeys());
+        lastGood = night;
+    }
+
+    private Map<Metric, Reading> read(Night night) {
+        Map<Metric, Reading> readings = new EnumMap<>(Metric.class);
+        baselines.forEach((metric, baseline) -> readings.put(metric, baseline.read(night)));
+        return readings;
+    }
+
+    private Judgement judge(Night night, Map<Metric, Reading> readings) {
+        Reading times = requireNonNull(readings.get(Metric.TIME));
+        List<Finding> findings = findings(night, readings);
+        findings.addAll(Finding.of(Metric.TIME, night, times.changes(), times.better()));
+        List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
+        long unjudged = Arrays.stream(times.changes()).filter(Double::isNaN).count();
+
+        Verdict verdict = findings.isEmpty() ? Verdict.PASS : Verdict.IMPROVEMENT;
+        if (!failures.isEmpty()) {
+            verdict = night.wrongData ? Verdict.WRONG_DATA : Verdict.FAILED;
+        } else if (findings.stream().anyMatch(Finding::isRegression)) {
+            verdict = Verdict.REGRESSION;
+        } else if (unjudged == times.changes().length) {
+            verdict = Verdict.TOO_LITTLE_HISTORY;
+        }
+        List<String> notes = unjudged > 0 && unjudged < times.changes().length
+                ? List.of("not judged: " + Figures.count(unjudged, "point") + " that fewer than " + Noise.LEAST_NIGHTS
+                        + " earlier runs have measured")
+                : List.of();
+        double[] ratios = Arrays.stream(times.changes()).map(Math::exp).toArray();
+        return new Judgement(night, verdict, failures, findings, notes, nights, lastGood, ratios);
+    }
+
+    /** A slower point has a slower tail too, so a point is named only for the first metric that flags it. */
+    private static List<Finding> findings(Night night, Map<Metric, Reading> readings) {
+        List<Finding> findings = new ArrayList<>();
+        boolean[] named = new boolean[night.keys().size()];
+        readings.forEach((metric, reading) -> {
+            boolean[] fresh = new boolean[named.length];
+            for (int i = 0; i < named.length; i++) {
+                fresh[i] = reading.worse()[i] && !named[i];
+                named[i] |= fresh[i];
+            }
+            Finding.of(metric, night, reading.changes(), fresh).stream()
+                    .sorted(Comparator.comparingDouble(Finding::ratio).reversed())
+                    .forEach(findings::add);
+        });
+        return findings;
+    }
+
+    private List<String> missing(Night night) {
+        Set<PointKey> present = new HashSet<>(night.timedKeys());
+        Map<Series, TreeSet<Long>> missing = new LinkedHashMap<>();
+        expected.stream()
+                .filter(key -> !present.contains(key))
+                .forEach(key -> missing.computeIfAbsent(key.series(), _ -> new TreeSet<>())
+                        .add(key.bytes()));
+        List<String> failures = new ArrayList<>();
+        missing.forEach((series, sizes) -> failures.add("missing: " + series.collective() + " "
+                + Figures.sizes(sizes.first(), sizes.last()) + " (" + series.detail() + "), "
+                + Figures.count(sizes.size(), "point") + " that earlier runs have"));
+        return failures;
+    }
+}

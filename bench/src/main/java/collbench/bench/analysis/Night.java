@@ -1,0 +1,99 @@
+package collbench.bench.analysis;
+
+import collbench.core.result.Point;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** The little of a run that judging needs, so that ten thousand fit in memory. */
+public final class Night {
+    private final Path file;
+    private final Instant time;
+    private final Setup setup;
+    private final List<PointKey> keys = new ArrayList<>();
+    private final double[][] logs;
+    private final double[] busbwGbS;
+    final List<String> failures;
+    final boolean wrongData;
+    final Map<String, String> circumstances;
+    final Map<String, Long> ranksByHost;
+
+    public Night(RunGroup group, Instant time) {
+        this.file = group.file();
+        this.time = time;
+        this.setup = group.setup();
+        List<Point> points = new ArrayList<>();
+        group.curves().forEach((series, curve) -> {
+            curve.forEach(point -> keys.add(new PointKey(series, point.bytes())));
+            points.addAll(curve);
+        });
+        logs = Arrays.stream(Metric.values())
+                .map(metric -> points.stream().mapToDouble(metric::logOf).toArray())
+                .toArray(double[][]::new);
+        busbwGbS = points.stream()
+                .mapToDouble(point -> Objects.requireNonNullElse(point.busbwGbS(), Double.NaN))
+                .toArray();
+        failures = group.failures();
+        wrongData = !failures.isEmpty() && group.hasWrongData();
+        circumstances = group.circumstances();
+        ranksByHost = group.ranksByHost();
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    public Instant time() {
+        return time;
+    }
+
+    public Setup setup() {
+        return setup;
+    }
+
+    /** Curve after curve, each by rising size. The other accessors take an index into this list. */
+    public List<PointKey> keys() {
+        return keys;
+    }
+
+    List<PointKey> timedKeys() {
+        return IntStream.range(0, keys.size())
+                .filter(point -> !Double.isNaN(logs(Metric.TIME)[point]))
+                .mapToObj(keys::get)
+                .toList();
+    }
+
+    public double timeUs(int point) {
+        return Math.exp(logs(Metric.TIME)[point]);
+    }
+
+    public double busbwGbS(int point) {
+        return busbwGbS[point];
+    }
+
+    @SuppressWarnings("EnumOrdinal") // A map for each of ten thousand nights would cost more than its figures.
+    double[] logs(Metric metric) {
+        return logs[metric.ordinal()];
+    }
+
+    /** In the order of {@code wanted}, with NaN for a point that this night lacks. */
+    double[] logs(Metric metric, List<PointKey> wanted) {
+        double[] own = logs(metric);
+        if (keys.equals(wanted)) {
+            return own;
+        }
+        Map<PointKey, Double> byKey = new HashMap<>();
+        for (int i = 0; i < own.length; i++) {
+            byKey.put(keys.get(i), own[i]);
+        }
+        return wanted.stream()
+                .mapToDouble(key -> byKey.getOrDefault(key, Double.NaN))
+                .toArray();
+    }
+}

@@ -1,0 +1,171 @@
+package collbench.bench.analysis;
+
+import collbench.bench.input.Runs;
+import collbench.core.BenchException;
+import collbench.core.Sizes;
+import collbench.core.result.Point;
+import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Runs of one set-up that count as one, such as the five collectives of one job's log. */
+public final class RunGroup {
+    private final Path file;
+    private final Setup setup;
+    private final List<RunResult> runs;
+    private final Map<Series, List<Point>> curves = new LinkedHashMap<>();
+
+    private RunGroup(Path file, Setup setup, List<RunResult> runs) {
+        this.file = file;
+        this.setup = setup;
+        this.runs = List.copyOf(runs);
+        Map<Series, TreeMap<Long, List<Point>>> repeats = new LinkedHashMap<>();
+        for (Point point : points()) {
+            // Sizes that rounded down to nothing measure no transfer, and have no place on a log axis.
+            if (point.bytes() > 0) {
+                repeats.computeIfAbsent(Series.of(point), _ -> new TreeMap<>())
+                        .computeIfAbsent(point.bytes(), _ -> new ArrayList<>(1))
+                        .add(point);
+            }
+        }
+        repeats.forEach((series, sizes) ->
+                curves.put(series, sizes.values().stream().map(RunGroup::middle).toList()));
+    }
+
+    /** A group for each set-up. Of a point that was measured several times, the middle one stands. */
+    public static List<RunGroup> merge(Path file, List<RunResult> runs, List<String> match) {
+        return bySetup(runs, match).entrySet().stream()
+                .map(same -> new RunGroup(file, same.getKey(), same.getValue()))
+                .toList();
+    }
+
+    /** As {@link #merge}, but a run that repeats an earlier one's curves goes into a later group. */
+    static List<RunGroup> split(Path file, List<RunResult> runs, List<String> match) {
+        List<RunGroup> groups = new ArrayList<>();
+        bySetup(runs, match).forEach((setup, same) -> {
+            List<List<RunResult>> rounds = new ArrayList<>();
+            Map<List<Series>, Integer> repeats = new HashMap<>();
+            for (RunResult run : same) {
+                int round = repeats.merge(
+                        run.points().stream().map(Series::of).distinct().toList(), 1, Integer::sum);
+                if (rounds.size() < round) {
+                    rounds.add(new ArrayList<>());
+                }
+                rounds.get(round - 1).add(run);
+            }
+            rounds.forEach(round -> groups.add(new RunGroup(file, setup, round)));
+        });
+        return groups;
+    }
+
+    /** Refuses runs of an unknown collective, which could be held against those of another. */
+    public static void requireCollective(Path file, List<RunResult> runs) {
+        for (RunResult run : runs) {
+            if (Runs.lacksCollective(run)) {
+                throw BenchException.badInput(file + ": " + Runs.askForCollective(run));
+            }
+        }
+    }
+
+    private static Map<Setup, List<RunResult>> bySetup(List<RunResult> runs, List<String> match) {
+        return runs.stream()
+                .collect(Collectors.groupingBy(run -> Setup.of(run, match), LinkedHashMap::new, Collectors.toList()));
+    }
+
+    private static Point middle(List<Point> repeats) {
+        repeats.sort(Comparator.comparingDouble(RunGroup::timeUs));
+        return repeats.get((repeats.size() - 1) / 2);
+    }
+
+    /** NaN if there is none. A bandwidth test prints no time, so there it is the time that its rate implies. */
+    public static double timeUs(Point point) {
+        if (point.timeUs() != null) {
+            return point.timeUs() > 0 ? point.timeUs() : Double.NaN;
+        }
+        return point.algbwGbS() != null && point.algbwGbS() > 0 ? point.bytes() / point.algbwGbS() / 1e3 : Double.NaN;
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    public Setup setup() {
+        return setup;
+    }
+
+    public List<RunResult> runs() {
+        return runs;
+    }
+
+    /** Each curve's points by rising size. */
+    public Map<Series, List<Point>> curves() {
+        return curves;
+    }
+
+    public List<Point> points() {
+        return runs.stream().flatMap(run -> Runs.inCommonTerms(run).stream()).toList();
+    }
+
+    boolean hasWrongData() {
+        return runs.stream().anyMatch(run -> run.status() == Status.WRONG_DATA)
+                || points().stream().anyMatch(RunGroup::isWrong);
+    }
+
+    /** Why these runs cannot be trusted; empty if they can. */
+    public List<String> failures() {
+        List<String> failures = new ArrayList<>();
+        List<Point> wrong = points().stream().filter(RunGroup::isWrong).toList();
+        if (!wrong.isEmpty()) {
+            failures.add("wrong data at " + Figures.count(wrong.size(), "point") + ", the first "
+                    + Series.of(wrong.getFirst()) + " at "
+                    + Sizes.format(wrong.getFirst().bytes()));
+        }
+        for (RunResult run : runs) {
+            if (run.status() != Status.OK && (run.error() != null || wrong.isEmpty())) {
+                failures.add("the run failed, with status " + run.status().label()
+                        + (run.error() == null ? "" : ": " + run.error()));
+            }
+        }
+        if (failures.isEmpty() && runs.stream().allMatch(run -> run.points().isEmpty())) {
+            failures.add("the run has no points");
+        }
+        return failures;
+    }
+
+    private static boolean isWrong(Point point) {
+        return point.wrong() != null && point.wrong() > 0;
+    }
+
+    /** What may differ between runs of one set-up, by name: versions, settings, the transport. */
+    Map<String, String> circumstances() {
+        Map<String, String> facts = new LinkedHashMap<>();
+        for (RunResult run : runs) {
+            facts.put("tool", run.tool() + (run.toolVersion() == null ? "" : " " + run.toolVersion()));
+            facts.put("transport", Objects.toString(run.transport(), Setup.NOT_STATED));
+            facts.put("binding", Objects.toString(run.binding(), Setup.NOT_STATED));
+            if (run.method() != null) {
+                facts.put("largest size (-e)", Sizes.format(run.method().maxBytes()));
+                facts.put("warm-up (-w)", String.valueOf(run.method().warmupIterations()));
+            }
+            facts.putAll(run.libraries());
+            facts.putAll(run.settings());
+            run.labels().forEach((key, value) -> facts.put("label " + key, value));
+        }
+        return facts;
+    }
+
+    Map<String, Long> ranksByHost() {
+        Map<String, Long> hosts = new LinkedHashMap<>();
+        runs.forEach(run -> hosts.putAll(Setup.ranksByHost(run)));
+        return hosts;
+    }
+}

@@ -1,0 +1,38 @@
+package collbench.bench.analysis;
+
+import collbench.core.result.Point;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The points that differ in size alone: one curve. */
+public record Series(String collective, String algorithm, String type, String op, int root, boolean inPlace) {
+    public static Series of(Point point) {
+        return new Series(
+                point.collective(), point.algorithm(), point.type(), point.op(), point.root(), point.inPlace());
+    }
+
+    /** What tells it from the other series of its collective: "ring, float, sum, in place". */
+    public String detail() {
+        return detail(inPlace ? "in place" : "out of place");
+    }
+
+    String detail(String placement) {
+        return Stream.of(
+                        algorithm.equals("library") ? "" : algorithm,
+                        type,
+                        op.equals("none") ? "" : op,
+                        root < 0 ? "" : "root " + root,
+                        placement)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
+    }
+
+    Series withPlacement(boolean newInPlace) {
+        return new Series(collective, algorithm, type, op, root, newInPlace);
+    }
+
+    @Override
+    public String toString() {
+        return collective + " (" + detail() + ")";
+    }
+}

@@ -1,0 +1,48 @@
+package collbench.bench.cli;
+
+import collbench.bench.analysis.History;
+import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.RunGroup;
+import collbench.core.ExitStatus;
+import collbench.core.result.RunResult;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "accept", sortOptions = false, description = "Makes a run's level the new normal for its set-up.")
+final class AcceptCommand implements Callable<ExitStatus> {
+    @Parameters(paramLabel = "RUN", description = "A result file or a log.")
+    private Path file = Path.of("");
+
+    @Option(names = "--history", paramLabel = "DIR", required = true, description = "The folder of earlier runs.")
+    private Path history = Path.of("");
+
+    @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why; later verdicts show it.")
+    private String reason = "";
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Override
+    public ExitStatus call() {
+        Flags.refuseIf(reason.isBlank(), "--reason must say why this level is accepted");
+        List<RunResult> runs = input.readNamed(file);
+        HistoryFolder folder = new HistoryFolder(history);
+        History past = folder.read(input.hints(), List.of(), input::warn);
+        for (RunGroup group : RunGroup.merge(file, runs, List.of())) {
+            Flags.refuseIf(
+                    !group.failures().isEmpty(), file + " cannot be accepted: " + String.join("; ", group.failures()));
+            if (past.nightsOf(group.setup()).isEmpty()) {
+                input.warn(history + " has no run of this set-up yet (" + group.setup() + ")");
+            }
+        }
+        Path saved = folder.accept(file, runs, reason, Instant.now());
+        input.out().println("Later runs of this set-up are judged against " + file + ". To undo that, remove " + saved);
+        return ExitStatus.OK;
+    }
+}

@@ -1,0 +1,116 @@
+package collbench.bench.cli;
+
+import collbench.bench.analysis.History;
+import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.Night;
+import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.Verdict;
+import collbench.bench.output.AtomicFile;
+import collbench.bench.report.JUnitXml;
+import collbench.bench.report.PrometheusText;
+import collbench.bench.report.VerdictText;
+import collbench.core.BenchException;
+import collbench.core.ExitStatus;
+import collbench.core.result.RunResult;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        sortOptions = false,
+        description = "Judges a run by earlier runs of the same set-up. Exits 0 for a pass or an improvement, 1 for a"
+                + " regression or a failed run, 5 with too little history, and 7 for wrong data.")
+final class CheckCommand implements Callable<ExitStatus> {
+    @Parameters(paramLabel = "RUN", description = "A result file or a log.")
+    private Path file = Path.of("");
+
+    @Option(names = "--history", paramLabel = "DIR", description = "The folder of earlier runs.")
+    private @Nullable Path history;
+
+    @Option(names = "--record", description = "Add the run to the history, whatever its verdict.")
+    private boolean record;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FILE",
+            description = "Save the verdict as JUnit (.xml) or for Prometheus (.prom). Repeatable.")
+    private List<Path> outputs = new ArrayList<>();
+
+    @Mixin
+    private VerdictOptions options = new VerdictOptions();
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    @Override
+    public ExitStatus call() {
+        Flags.refuseIf(history == null && (record || !options.hasFloors()), "check needs --history DIR");
+        for (Path output : outputs) {
+            Flags.refuseIf(
+                    !output.toString().matches("(?is).*\\.(xml|prom)"),
+                    "--output " + output + ": the name must end in .xml or .prom");
+            AtomicFile.checkWritable(output);
+        }
+        List<Judgement> judgements;
+        try {
+            judgements = judge();
+        } catch (BenchException e) {
+            // Last night's pass must not stay on the dashboard.
+            save(List.of(Judgement.ofNoRun(file, e.getMessage(), Instant.now())));
+            throw e;
+        }
+        save(judgements);
+        return Verdict.worstOf(judgements).exitStatus();
+    }
+
+    private List<Judgement> judge() {
+        List<RunResult> runs = input.readNamed(file);
+        List<RunGroup> groups = options.groups(file, runs);
+        if (history == null) {
+            return printed(groups, Judgement::withoutHistory);
+        }
+        HistoryFolder folder = new HistoryFolder(history);
+        if (record) {
+            folder.create();
+        }
+        History past = folder.read(input.hints(), options.match(), input::warn);
+        Path place = folder.placeOf(file, runs);
+        List<Judgement> judgements =
+                printed(groups, night -> past.judge(night, place).getLast());
+        if (record) {
+            input.out().println("Recorded as " + folder.record(file, runs));
+        }
+        return judgements;
+    }
+
+    private List<Judgement> printed(List<RunGroup> groups, Function<Night, Judgement> judge) {
+        List<Judgement> judgements = groups.stream()
+                .map(group -> options.withFloors(judge.apply(HistoryFolder.night(group)), groups))
+                .sorted(Comparator.comparing(Judgement::verdict).reversed())
+                .toList();
+        input.out().print(judgements.stream().map(VerdictText::of).collect(Collectors.joining("\n")));
+        return judgements;
+    }
+
+    private void save(List<Judgement> judgements) {
+        for (Path output : outputs) {
+            AtomicFile.write(
+                    output,
+                    output.toString().matches("(?is).*\\.xml")
+                            ? out -> JUnitXml.write(judgements, out)
+                            : out -> PrometheusText.write(judgements, out));
+        }
+    }
+}

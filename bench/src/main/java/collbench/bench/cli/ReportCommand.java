@@ -1,0 +1,111 @@
+package collbench.bench.cli;
+
+import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.History;
+import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.Night;
+import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.Setup;
+import collbench.bench.analysis.Verdict;
+import collbench.bench.output.AtomicFile;
+import collbench.bench.report.HtmlReport;
+import collbench.bench.report.ReportInput;
+import collbench.core.ExitStatus;
+import collbench.core.result.RunResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "report", sortOptions = false, description = "Writes one HTML page that works offline.")
+final class ReportCommand implements Callable<ExitStatus> {
+    @Parameters(
+            paramLabel = "FILE|DIR",
+            arity = "1..*",
+            description = "Files are compared, the first as the reference. A folder is a history: the files are judged"
+                    + " by it or, with no files, its latest runs are.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--output", paramLabel = "FILE.html", description = "The page (report.html).")
+    private Path output = Path.of("report.html");
+
+    @Mixin
+    private VerdictOptions options = new VerdictOptions();
+
+    @Mixin
+    private InputOptions input = new InputOptions();
+
+    private final List<RunGroup> sides = new ArrayList<>();
+    private final List<List<Judgement>> timelines = new ArrayList<>();
+
+    @Override
+    public ExitStatus call() {
+        Flags.refuseIf(
+                !output.toString().matches("(?is).*\\.html?"), "--output " + output + ": the name must end in .html");
+        AtomicFile.checkWritable(output);
+        List<HistoryFolder> folders = paths.stream()
+                .filter(Files::isDirectory)
+                .map(HistoryFolder::new)
+                .toList();
+        List<String> skipped = new ArrayList<>();
+        History past = History.joined(folders.stream()
+                .map(folder -> folder.read(input.hints(), options.match(), skipped::add))
+                .toList());
+        skipped.forEach(input::warn);
+
+        paths.stream().filter(path -> !Files.isDirectory(path)).forEach(file -> addFile(file, folders, past));
+        if (sides.isEmpty()) {
+            past.setupsWorthShowing().forEach(setup -> addLatest(setup, past));
+        }
+        Flags.refuseIf(sides.isEmpty(), "there is no result in " + paths.getFirst());
+        ReportInput report = new ReportInput(new Comparison(sides), timelines, past.acceptances(), skipped);
+        AtomicFile.write(output, out -> HtmlReport.write(report, out));
+        input.out().println("Wrote " + output);
+        return ExitStatus.OK;
+    }
+
+    private void addFile(Path file, List<HistoryFolder> folders, History past) {
+        List<RunResult> runs = folders.isEmpty() ? input.read(file) : input.readNamed(file);
+        List<RunGroup> groups = options.groups(file, runs);
+        sides.addAll(groups);
+        for (RunGroup group : groups) {
+            Night night = HistoryFolder.night(group);
+            if (!folders.isEmpty()) {
+                Path place = folders.stream()
+                        .map(folder -> folder.placeOf(file, runs))
+                        .filter(Files::exists)
+                        .findFirst()
+                        .orElse(file);
+                addTimeline(past.judge(night, place), groups);
+            } else if (options.hasFloors()) {
+                addTimeline(List.of(Judgement.withoutHistory(night)), groups);
+            }
+        }
+    }
+
+    /** A few runs, too few for a verdict, are more use side by side than as a history. */
+    private void addLatest(Setup setup, History past) {
+        List<Judgement> timeline = past.judge(setup);
+        List<RunGroup> groups = timeline.reversed().stream()
+                .limit(timeline.getLast().verdict() == Verdict.TOO_LITTLE_HISTORY ? History.LEAST_NIGHTS : 1)
+                .map(judgement -> judgement.night().file())
+                .distinct()
+                .flatMap(file -> RunGroup.merge(file, input.read(file), options.match()).stream())
+                .filter(group -> group.setup().equals(setup))
+                .toList();
+        sides.addAll(groups.reversed());
+        addTimeline(timeline, groups.subList(0, 1));
+    }
+
+    private void addTimeline(List<Judgement> timeline, List<RunGroup> groups) {
+        List<Judgement> judgements = new ArrayList<>(timeline);
+        judgements.add(options.withFloors(judgements.removeLast(), groups));
+        timelines.add(judgements);
+    }
+}

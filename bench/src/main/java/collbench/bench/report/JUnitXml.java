@@ -1,0 +1,70 @@
+package collbench.bench.report;
+
+import collbench.bench.analysis.Finding;
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.PointKey;
+import collbench.bench.analysis.Series;
+import collbench.bench.analysis.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Verdicts for a CI server: a test for the run as a whole, and one for each series. Their names stay the same. */
+public final class JUnitXml {
+    record Case(String name, List<String> failure, String detail, boolean skipped) {}
+
+    record Suite(String name, String time, List<Case> cases, long failures, long skipped) {}
+
+    private JUnitXml() {}
+
+    public static void write(List<Judgement> judgements, OutputStream out) throws IOException {
+        Templates.write(
+                "junit.xml",
+                Map.of("suites", judgements.stream().map(JUnitXml::suite).toList()),
+                out);
+    }
+
+    private static Suite suite(Judgement judgement) {
+        boolean unjudged = judgement.verdict() == Verdict.TOO_LITTLE_HISTORY;
+        List<Case> cases = new ArrayList<>();
+        cases.add(new Case(
+                "verdict",
+                judgement.verdict().isBad()
+                        ? List.of(judgement.verdict().words() + ": " + judgement.summary())
+                        : List.of(),
+                VerdictText.of(judgement),
+                unjudged));
+        for (Series series : judgement.night().keys().stream()
+                .map(PointKey::series)
+                .distinct()
+                .toList()) {
+            List<Finding> findings = judgement.findings().stream()
+                    .filter(finding -> finding.concerns(series))
+                    .toList();
+            cases.add(new Case(
+                    series.toString(),
+                    findings.stream()
+                            .filter(Finding::isRegression)
+                            .limit(1)
+                            .map(Finding::headline)
+                            .toList(),
+                    findings.stream().map(Finding::toString).collect(Collectors.joining("\n")),
+                    unjudged));
+        }
+        return new Suite(
+                "collbench: " + judgement.night().setup(),
+                judgement
+                        .night()
+                        .time()
+                        .truncatedTo(ChronoUnit.SECONDS)
+                        .toString()
+                        .replace("Z", ""),
+                cases,
+                cases.stream().filter(test -> !test.failure.isEmpty()).count(),
+                cases.stream().filter(Case::skipped).count());
+    }
+}

@@ -1,0 +1,105 @@
+package collbench.bench.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.PointKey;
+import collbench.bench.analysis.Series;
+import collbench.bench.analysis.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
+
+/** Verdicts for the node exporter's textfile collector. No label changes from night to night. */
+public final class PrometheusText {
+    private final List<Judgement> judgements;
+    private final StringBuilder text = new StringBuilder();
+
+    private PrometheusText(List<Judgement> judgements) {
+        this.judgements = judgements;
+    }
+
+    public static void write(List<Judgement> judgements, OutputStream out) throws IOException {
+        out.write(new PrometheusText(judgements).render().getBytes(UTF_8));
+    }
+
+    private String render() {
+        perRun(
+                "collbench_check_failed",
+                "1 if the last run regressed or failed.",
+                run -> run.verdict().isBad() ? 1 : 0);
+        declare("collbench_check_verdict", "1 for the verdict on the last run, 0 for the others.");
+        for (Judgement run : judgements) {
+            for (Verdict verdict : Verdict.values()) {
+                sample(
+                        "collbench_check_verdict",
+                        run,
+                        label("verdict", verdict.label()),
+                        run.verdict() == verdict ? 1 : 0);
+            }
+        }
+        perRun("collbench_last_run_timestamp_seconds", "When the last run started.", run ->
+                (double) run.night().time().getEpochSecond());
+        perRun("collbench_history_runs", "Earlier runs that it was judged by.", Judgement::earlierNights);
+        perPoint(
+                "collbench_time_seconds",
+                "Time of one operation.",
+                (run, point) -> run.night().timeUs(point) / 1e6);
+        perPoint(
+                "collbench_bus_bandwidth_bytes_per_second",
+                "Bus bandwidth, as nccl-tests defines it.",
+                (run, point) -> run.night().busbwGbS(point) * 1e9);
+        perPoint("collbench_time_ratio", "Time over the usual time.", (run, point) -> run.timeRatios()[point]);
+        return text.toString();
+    }
+
+    private void perRun(String name, String help, ToDoubleFunction<Judgement> value) {
+        declare(name, help);
+        judgements.forEach(run -> sample(name, run, "", value.applyAsDouble(run)));
+    }
+
+    private void perPoint(String name, String help, BiFunction<Judgement, Integer, Double> value) {
+        declare(name, help);
+        for (Judgement run : judgements) {
+            for (int point = 0; point < run.night().keys().size(); point++) {
+                PointKey key = run.night().keys().get(point);
+                Series series = key.series();
+                String labels = label("collective", series.collective())
+                        + label("algorithm", series.algorithm())
+                        + label("type", series.type())
+                        + label("op", series.op())
+                        + label("root", series.root())
+                        + label("in_place", series.inPlace())
+                        + label("bytes", key.bytes());
+                sample(name, run, labels, value.apply(run, point));
+            }
+        }
+    }
+
+    private void declare(String name, String help) {
+        text.append("# HELP " + name + " " + help + "\n# TYPE " + name + " gauge\n");
+    }
+
+    private void sample(String name, Judgement run, String labels, double value) {
+        if (Double.isFinite(value)) {
+            String number = new BigDecimal(value, new MathContext(12))
+                    .stripTrailingZeros()
+                    .toPlainString();
+            text.append(
+                    name + "{" + (label("setup", run.night().setup()) + labels).substring(1) + "} " + number + "\n");
+        }
+    }
+
+    private static String label(String name, Object value) {
+        return "," + name + "=\""
+                + Templates.printable(value.toString())
+                        .replace("\\", "\\\\")
+                        .replace("\"", "\\\"")
+                        .replace("\n", "\\n")
+                + "\"";
+    }
+}

@@ -1,0 +1,153 @@
+package collbench.bench.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.testing.MadeUp;
+import collbench.core.result.RunResult;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class JudgeTest {
+    private final Random random = new Random(5);
+    private final Judge judge = new Judge();
+
+    @Test
+    void adjacentSizesMakeOneFinding() {
+        learn(20, 1);
+
+        Judgement judgement =
+                judge.judge(MadeUp.asNight(MadeUp.night(0, point -> point >= 20 && point <= 23 ? 1.18 : 1)));
+
+        assertThat(judgement.verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judgement.findings())
+                .extracting(Finding::headline)
+                .containsExactly("all_reduce 64 MiB to 512 MiB, 18% slower");
+    }
+
+    @Test
+    void aRegressionDoesNotBecomeTheNormByLasting() {
+        learn(6, 1);
+
+        for (int night = 0; night < 100; night++) {
+            assertThat(judge.add(night(_ -> 1.2)).verdict()).isEqualTo(Verdict.REGRESSION);
+        }
+        assertThat(judge.add(night(_ -> 1)).verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void norByCreepingFromTheVeryFirstNight() {
+        int night = 0;
+        Verdict verdict = Verdict.PASS;
+        while (!verdict.isBad() && night < 100) {
+            double factor = Math.pow(1.005, night++);
+            verdict = judge.add(night(_ -> factor)).verdict();
+        }
+
+        assertThat(night).isBetween(8, 20);
+    }
+
+    @Test
+    void anAcceptedLevelIsJudgedWithTheOldSpread() {
+        learn(20, 1);
+        Night slower = night(_ -> 1.4);
+        judge.add(slower);
+        judge.accept(slower);
+
+        assertThat(judge.judge(night(_ -> 1.4)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(night(_ -> 1.4 * 1.1)).verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.IMPROVEMENT);
+    }
+
+    @Test
+    void losingALastingImprovementIsARegression() {
+        learn(20, 1);
+        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(Verdict.IMPROVEMENT);
+        learn(12, 0.7);
+
+        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.REGRESSION);
+    }
+
+    @Test
+    void aHistoryWithoutNoiseDoesNotPageForATrifle() {
+        IntStream.range(0, 5).forEach(_ -> judge.add(MadeUp.asNight(MadeUp.night(0, _ -> 1))));
+
+        assertThat(judge.judge(MadeUp.asNight(MadeUp.night(0, _ -> 1.02))).verdict())
+                .isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(MadeUp.asNight(MadeUp.night(0, _ -> 1.1))).verdict())
+                .isEqualTo(Verdict.REGRESSION);
+    }
+
+    @Test
+    void missingPointsFailUntilTheyAreAccepted() {
+        learn(5, 1);
+        RunResult.Builder shorter = MadeUp.night(0, _ -> 1);
+        shorter.points.removeIf(point -> point.bytes() > 256 << 20);
+        Night night = MadeUp.asNight(shorter);
+
+        for (int repeat = 0; repeat < 50; repeat++) {
+            assertThat(judge.add(night).summary()).startsWith("missing: all_reduce 512 MiB to 1 GiB");
+        }
+        judge.accept(night);
+        assertThat(judge.judge(night).verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void newPointsAreNotedAndTheOthersJudged() {
+        learn(5, 1);
+        RunResult.Builder longer = MadeUp.night(0, _ -> 1);
+        longer.points.add(MadeUp.point("all_reduce", 2L << 30, 1));
+
+        Judgement judgement = judge.add(MadeUp.asNight(longer));
+
+        assertThat(judgement.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judgement.notes()).singleElement().asString().startsWith("not judged: 1 point");
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void tailsAndStallsAreJudgedThoughTheMedianStandsStill() {
+        IntStream.range(0, 20).forEach(_ -> judge.add(withTails(1.5, 1.02, 3)));
+
+        assertThat(judge.judge(withTails(1.5, 1.02, 3)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(withTails(4.5, 1.02, 4.5)).summary()).startsWith("all_reduce 1 MiB, p99 3.");
+        assertThat(judge.judge(withTails(1.5, 2.5, 3)).summary())
+                .contains("1 MiB, stalls now and then: the mean batch");
+        assertThat(judge.judge(withTails(1.5, 1.02, 300)).summary()).contains("1 MiB, stalls", "the slowest operation");
+    }
+
+    /** A tenth of the documented simulation, so the bounds leave room for chance. */
+    @Test
+    void theSimulatedTargetsHold() {
+        Map<String, Double> normal = Simulation.rates(Simulation.Scenario.NORMAL, 60, 1);
+
+        assertThat(normal.get(Simulation.FALSE_ALARM)).isLessThanOrEqualTo(0.01);
+        assertThat(normal.get(Simulation.THREE_SIZES)).isGreaterThanOrEqualTo(0.95);
+        assertThat(normal.get(Simulation.ONE_SIZE)).isGreaterThanOrEqualTo(0.98);
+        assertThat(normal.get(Simulation.CREEP)).isEqualTo(1);
+        assertThat(Simulation.rates(Simulation.Scenario.HEAVY_TAILS, 60, 1).get(Simulation.FALSE_ALARM))
+                .isLessThanOrEqualTo(0.025);
+    }
+
+    private Night withTails(double p99, double meanBatch, double max) {
+        RunResult.Builder run = MadeUp.night(0, _ -> 1 + 0.01 * random.nextGaussian());
+        run.points.replaceAll(
+                point -> point.bytes() == 1 << 20 && point.collective().equals("all_reduce")
+                        ? MadeUp.detailed(point, p99, meanBatch, max)
+                        : MadeUp.detailed(point, 1.5, 1.02, 3));
+        return MadeUp.asNight(run);
+    }
+
+    private void learn(int nights, double factor) {
+        IntStream.range(0, nights).forEach(_ -> judge.add(night(_ -> factor)));
+    }
+
+    private Night night(IntToDoubleFunction factor) {
+        double shared = 0.005 * random.nextGaussian();
+        return MadeUp.asNight(
+                MadeUp.night(0, point -> factor.applyAsDouble(point) * (1 + shared + 0.005 * random.nextGaussian())));
+    }
+}

@@ -1,0 +1,126 @@
+package collbench.bench.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.Night;
+import collbench.bench.analysis.RunGroup;
+import collbench.bench.output.AtomicFile;
+import collbench.bench.output.ResultJson;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Collectives;
+import collbench.core.data.ReduceOp;
+import collbench.core.result.Batches;
+import collbench.core.result.Method;
+import collbench.core.result.PerRank;
+import collbench.core.result.Point;
+import collbench.core.result.RankInfo;
+import collbench.core.result.RunResult;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Results that never ran: 25 sizes from 64 B to 1 GiB of each collective, on two nodes of four GPUs. */
+public final class MadeUp {
+    public static final int SIZES = 25;
+    private static final int RANKS = 8;
+    private static final Instant FIRST_NIGHT = Instant.parse("2026-01-01T02:00:00Z");
+
+    private MadeUp() {}
+
+    public static long bytes(int point) {
+        return 64L << (point % SIZES);
+    }
+
+    /** 50 points, all_reduce and then all_gather, each {@code factor} times its usual time. */
+    public static RunResult.Builder night(int night, IntToDoubleFunction factor) {
+        RunResult.Builder run = new RunResult.Builder();
+        run.startTime = FIRST_NIGHT.plus(night, ChronoUnit.DAYS).toString();
+        run.ranks = RANKS;
+        run.backend = "nccl";
+        run.memory = "cuda";
+        run.transport = "IB";
+        run.libraries.put("nccl", "2.27.7");
+        run.method = new Method(1, 1, 64, 1L << 30, 0, 2, 1, null, 1, 1, 0, 0, 1, 0, false, false);
+        for (int rank = 0; rank < RANKS; rank++) {
+            run.devices.add(new RankInfo(rank, 0, rank, "node" + (night + rank / 4), rank % 4, "", "Test GPU"));
+        }
+        for (int point = 0; point < 2 * SIZES; point++) {
+            double timeUs = (20 + bytes(point) / 32_570.0) * factor.applyAsDouble(point);
+            run.points.add(point(point < SIZES ? "all_reduce" : "all_gather", bytes(point), timeUs));
+        }
+        return run;
+    }
+
+    public static Point point(String collective, long bytes, double timeUs) {
+        double algbwGbS = bytes / timeUs / 1e3;
+        Collective known = Collectives.named(collective);
+        return new Point(
+                collective,
+                "library",
+                "float",
+                known.opLabel(ReduceOp.SUM),
+                -1,
+                bytes,
+                bytes / 4,
+                bytes,
+                false,
+                timeUs,
+                algbwGbS,
+                algbwGbS * known.busFactor(RANKS),
+                0L,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** With tails, batches and per-rank figures, each given as a multiple of the point's time. Rank 5 lags. */
+    public static Point detailed(Point point, double p99, double meanBatch, double max) {
+        double timeUs = requireNonNull(point.timeUs());
+        List<Double> ranks = IntStream.range(0, RANKS)
+                .mapToObj(rank -> timeUs * (rank == 5 ? 1.3 : 1 + rank * 0.003))
+                .toList();
+        return new Point(
+                point.collective(),
+                point.algorithm(),
+                point.type(),
+                point.op(),
+                point.root(),
+                point.bytes(),
+                point.count(),
+                point.bytesPerRank(),
+                point.inPlace(),
+                timeUs,
+                point.algbwGbS(),
+                point.busbwGbS(),
+                point.wrong(),
+                timeUs,
+                p99 * timeUs,
+                null,
+                max * timeUs,
+                null,
+                null,
+                new Batches(20, 6, 0, timeUs, timeUs, true, meanBatch * timeUs, meanBatch * timeUs),
+                null,
+                new PerRank(ranks, ranks, ranks));
+    }
+
+    public static Night asNight(RunResult.Builder run) {
+        return HistoryFolder.night(RunGroup.merge(Path.of("made-up"), List.of(run.build()), List.of())
+                .getFirst());
+    }
+
+    public static Path save(RunResult.Builder run, Path file) {
+        AtomicFile.write(file, out -> ResultJson.write(run.build(), out));
+        return file;
+    }
+}

@@ -1,0 +1,39 @@
+package collbench.bench.testing;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+
+/** Programs that check our output. One that is missing skips its test, except in CI. */
+public final class Programs {
+    private Programs() {}
+
+    public static void require(String name) {
+        assumeTrue(
+                "true".equals(System.getenv("CI"))
+                        || Arrays.stream(System.getenv("PATH").split(":"))
+                                .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
+                name + " is not installed");
+    }
+
+    public static Running start(ProcessBuilder command) throws IOException {
+        Path out = Files.createTempFile("collbench", ".out");
+        Path err = Files.createTempFile("collbench", ".err");
+        return new Running(
+                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start(),
+                out,
+                err,
+                Duration.ofSeconds(180));
+    }
+
+    public static void checkMetrics(Path file) throws IOException {
+        require("promtool");
+        start(new ProcessBuilder("promtool", "check", "metrics").redirectInput(file.toFile()))
+                .await()
+                .exits(0);
+    }
+}

@@ -1,0 +1,18 @@
+#!/bin/bash
+# Submit it every night from cron or scrontab. The job's exit code is the verdict.
+#SBATCH --job-name=collbench-nightly
+#SBATCH --nodes=2
+#SBATCH --ntasks-per-node=8
+#SBATCH --gpus-per-node=8
+#SBATCH --exclusive
+#SBATCH --time=00:30:00
+#SBATCH --signal=B:TERM@60
+
+collbench=${COLLBENCH:-/opt/collbench}
+data=${COLLBENCH_DATA:-$HOME/collbench}
+
+# exec, so that the signal before the time limit reaches the script, which then turns its outputs red.
+# -g 1 makes a node that has lost its GPUs fail, where it would otherwise measure its CPUs.
+exec "$collbench/scripts/nightly" --history "$data/history" --out "$data/$SLURM_JOB_PARTITION" \
+    --launcher "srun --mpi=pmix" --match partition \
+    -- all_reduce,all_gather -b 8 -e 1G -f 2 -g 1 --label "partition=$SLURM_JOB_PARTITION"
