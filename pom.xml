@@ -10,6 +10,7 @@
     <module>core</module>
     <module>mpi-backend</module>
     <module>cuda-backend</module>
+    <module>rocm-backend</module>
     <module>bench</module>
   </modules>
 

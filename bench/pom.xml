@@ -26,6 +26,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>collbench</groupId>
+      <artifactId>rocm-backend</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -41,7 +41,6 @@ import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
-import collbench.core.BenchException;
 import collbench.core.backend.Device;
 import collbench.core.backend.MemoryKind;
 import collbench.core.gpu.Gpu;
@@ -134,7 +133,7 @@ final class CudaGpu implements Gpu {
     @Override
     public long allocate(long bytes, MemoryKind kind) {
         if (kind != MemoryKind.COARSE) {
-            throw BenchException.badInput("-Y " + kind.label() + " is for ROCm's memory only");
+            throw new IllegalArgumentException(kind.label() + " memory is ROCm's");
         }
         check("cuMemAlloc of " + bytes + " bytes", cuMemAlloc(target, bytes));
         return Handles.of(target);

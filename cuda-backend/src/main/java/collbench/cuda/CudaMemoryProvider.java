@@ -1,7 +1,9 @@
 package collbench.cuda;
 
+import collbench.core.backend.MemoryKind;
 import collbench.core.gpu.GpuMemoryProvider;
 import collbench.core.gpu.GpuRuntime;
+import java.util.Set;
 
 /** The memory of NVIDIA's GPUs. */
 public final class CudaMemoryProvider extends GpuMemoryProvider {
@@ -10,6 +12,11 @@ public final class CudaMemoryProvider extends GpuMemoryProvider {
     @Override
     public String label() {
         return LABEL;
+    }
+
+    @Override
+    public Set<MemoryKind> kinds() {
+        return Set.of(MemoryKind.COARSE);
     }
 
     @Override

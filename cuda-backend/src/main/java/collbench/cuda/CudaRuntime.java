@@ -8,20 +8,19 @@ import collbench.core.BenchException;
 import collbench.core.gpu.Gpu;
 import collbench.core.gpu.GpuMemoryProvider;
 import collbench.core.gpu.GpuRuntime;
+import collbench.core.gpu.Once;
 import collbench.core.gpu.SharedLibrary;
 import collbench.core.gpu.Unpacking;
 import java.util.List;
 import java.util.Map;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's driver, through JCuda. Nothing of the CUDA toolkit is needed. */
 final class CudaRuntime implements GpuRuntime {
     private static final String NO_GPU = "no NVIDIA GPU was found";
 
-    private static @Nullable CudaRuntime instance;
-    private static @Nullable String failure;
+    private static final Once<CudaRuntime> INSTANCE = new Once<>(CudaRuntime::new);
 
     private final int version;
     private final int deviceCount;
@@ -42,18 +41,8 @@ final class CudaRuntime implements GpuRuntime {
         version = answer[0];
     }
 
-    static synchronized CudaRuntime get() {
-        if (failure != null) {
-            throw BenchException.badEnvironment(failure);
-        }
-        try {
-            instance = instance == null ? new CudaRuntime() : instance;
-            return instance;
-        } catch (BenchException e) {
-            // A class whose loading failed cannot be asked why a second time.
-            failure = e.getMessage();
-            throw e;
-        }
+    static CudaRuntime get() {
+        return INSTANCE.get();
     }
 
     @Override

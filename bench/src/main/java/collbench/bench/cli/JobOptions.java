@@ -3,7 +3,9 @@ package collbench.bench.cli;
 import collbench.bench.cluster.Request;
 import collbench.bench.cluster.Split;
 import collbench.bench.output.SweepOutputs;
+import collbench.core.Named;
 import collbench.core.backend.BackendOptions;
+import collbench.core.backend.MemoryKind;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,6 +82,12 @@ public final class JobOptions {
     private @Nullable Integer ctaPolicy;
 
     @Option(
+            names = {"-Y", "--memory_type"},
+            paramLabel = "KIND",
+            description = "ROCm's kind of memory, as in rccl-tests: coarse (default), fine, host or managed.")
+    private @Nullable String memoryKind;
+
+    @Option(
             names = {"-p", "--parallel_init"},
             paramLabel = "0|1",
             description = "Threads always set up their own ranks, so both values do the same.")
@@ -109,7 +117,9 @@ public final class JobOptions {
                 Flags.inRange("-t", threads, 1, 1024) * gpusPerThread.orElse(1),
                 Flags.isOn("-y", nullStream),
                 Flags.inRange("-R", registration, 0, 2),
-                optional("-x", ctaPolicy, 0, 2));
+                optional("-x", ctaPolicy, 0, 2),
+                Optional.ofNullable(memoryKind)
+                        .map(name -> Named.find("memory type", name, List.of(MemoryKind.values()))));
         return new Request(
                 arguments,
                 backend,

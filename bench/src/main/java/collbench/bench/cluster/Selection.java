@@ -29,6 +29,9 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
         if (options.nullStream() && isHost(memory.label())) {
             throw BenchException.badInput("-y 1 needs GPU memory");
         }
+        options.memoryKind().filter(kind -> !memory.kinds().contains(kind)).ifPresent(kind -> {
+            throw BenchException.badInput("-Y " + kind.label() + " does not go with " + memory.label() + " memory");
+        });
         return new Selection(backend, memory, options);
     }
 

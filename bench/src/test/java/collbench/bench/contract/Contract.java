@@ -51,6 +51,7 @@ public final class Contract {
     private static ExitStatus run(Worker worker) {
         JobContract.check(worker.job());
         worker.communicator().members().forEach(member -> MemoryContract.check(member.memory()));
+        GpuContract.check(worker);
         int cases = 0;
         for (Algorithm listed : Algorithms.ALL) {
             Algorithm algorithm = worker.join(listed);

@@ -13,6 +13,7 @@ import java.util.OptionalInt;
  * @param nullStream {@code -y}
  * @param registration {@code -R}: 0 none, 1 local, 2 symmetric
  * @param ctaPolicy {@code -x}
+ * @param memoryKind {@code -Y}
  */
 public record BackendOptions(
         String memory,
@@ -21,12 +22,14 @@ public record BackendOptions(
         int ranksPerProcess,
         boolean nullStream,
         int registration,
-        OptionalInt ctaPolicy) {
+        OptionalInt ctaPolicy,
+        Optional<MemoryKind> memoryKind) {
     public static final String FFM = "ffm";
     public static final String MPIJAVA = "mpijava";
 
     public static BackendOptions plain(String memory, int ranksPerProcess) {
-        return new BackendOptions(memory, Optional.empty(), FFM, ranksPerProcess, false, 0, OptionalInt.empty());
+        return new BackendOptions(
+                memory, Optional.empty(), FFM, ranksPerProcess, false, 0, OptionalInt.empty(), Optional.empty());
     }
 
     public BackendOptions withMemory(String label) {
@@ -43,6 +46,6 @@ public record BackendOptions(
 
     private BackendOptions with(String newMemory, Optional<String> newTransport, String newBinding) {
         return new BackendOptions(
-                newMemory, newTransport, newBinding, ranksPerProcess, nullStream, registration, ctaPolicy);
+                newMemory, newTransport, newBinding, ranksPerProcess, nullStream, registration, ctaPolicy, memoryKind);
     }
 }

@@ -3,6 +3,7 @@ package collbench.core.backend;
 import collbench.core.Named;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A kind of memory, found through {@code ServiceLoader}. Its constructor loads nothing native. */
 public interface MemoryProvider extends Named {
@@ -17,6 +18,11 @@ public interface MemoryProvider extends Named {
      * @param seat the rank's position among the ranks of its host, which picks the device
      */
     Memory open(int seat, BackendOptions options);
+
+    /** What {@code -Y} may ask for. */
+    default Set<MemoryKind> kinds() {
+        return Set.of();
+    }
 
     /** Versions for the result, such as the driver's. */
     default Map<String, String> libraries() {

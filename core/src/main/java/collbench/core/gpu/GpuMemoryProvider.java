@@ -31,7 +31,7 @@ public abstract class GpuMemoryProvider implements MemoryProvider {
         GpuRuntime runtime = runtime();
         int index =
                 deviceIndex(seat, options.ranksPerProcess(), runtime.deviceCount(), System.getenv("NCCL_TESTS_DEVICE"));
-        return new GpuMemory(runtime.open(index), MemoryKind.COARSE, options.nullStream());
+        return new GpuMemory(runtime.open(index), options.memoryKind().orElse(MemoryKind.COARSE), options.nullStream());
     }
 
     @Override

@@ -41,7 +41,9 @@ final class NcclCalls implements Transfers {
         Workload work = calls.getFirst().work();
         Optional<String> function = function(work);
         if (function.isEmpty()) {
-            return new Composed(nccl, new ScheduledOperation(communicator, calls, work.collective()::pointToPoint));
+            Operation steps = new ScheduledOperation(communicator, calls, work.collective()::pointToPoint);
+            // In a group, a later round would not wait for the data of an earlier one.
+            return work.collective().pointToPoint(work, 0).rounds().size() == 1 ? new Composed(nccl, steps) : steps;
         }
         NativeCall[] bound = IntStream.range(0, comms.length)
                 .mapToObj(local -> bind(function.get(), calls.get(local), local))

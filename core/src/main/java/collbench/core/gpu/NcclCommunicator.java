@@ -9,6 +9,7 @@ import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Member;
+import collbench.core.backend.MemoryKind;
 import collbench.core.backend.NativeCall;
 import collbench.core.backend.Operation;
 import collbench.core.backend.Stopwatch;
@@ -37,6 +38,7 @@ final class NcclCommunicator implements Communicator {
     private final NcclBackend.Dialect dialect;
     private final int size;
     private final int registration;
+    private final boolean libraryAllocates;
     private final List<Member> members;
     private final GpuMemory[] gpus;
     private final long[] comms;
@@ -54,6 +56,9 @@ final class NcclCommunicator implements Communicator {
         this.gpus = memories.toArray(GpuMemory[]::new);
         this.size = group.size() * gpus.length;
         this.registration = options.registration();
+        this.libraryAllocates = nccl.since(19)
+                && (dialect.allocatesBuffers() || registration != 0)
+                && options.memoryKind().orElse(MemoryKind.COARSE) == MemoryKind.COARSE;
         this.members = IntStream.range(0, gpus.length)
                 .mapToObj(local -> new Member(group.member() * gpus.length + local, gpus[local]))
                 .toList();
@@ -139,9 +144,8 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public List<Allocation> allocate(long bytes) {
-        boolean fromLibrary = nccl.since(19) && (dialect.allocatesBuffers() || registration != 0);
         List<Allocation> buffers = Arrays.stream(gpus)
-                .map(gpu -> fromLibrary ? allocateFromLibrary(gpu, bytes) : gpu.allocate(bytes))
+                .map(gpu -> libraryAllocates ? allocateFromLibrary(gpu, bytes) : gpu.allocate(bytes))
                 .toList();
         return registration == 0 ? buffers : register(buffers);
     }

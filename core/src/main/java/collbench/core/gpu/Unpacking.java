@@ -22,11 +22,16 @@ public final class Unpacking {
 
     /** Hands {@code load} a copy of a library that the build put into the jar for this kind of processor. */
     public static <T> T fromJar(Class<?> owner, String name, Function<Path, T> load) {
+        return fromJar(owner, name, "a C compiler", load);
+    }
+
+    /** The same, for a library whose build {@code needs} more. */
+    public static <T> T fromJar(Class<?> owner, String name, String needs, Function<Path, T> load) {
         String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
         URL packed = owner.getResource("/native/linux-" + processor + "/" + name);
         if (packed == null) {
-            throw BenchException.badEnvironment("this jar has no " + name + " for " + processor
-                    + "; build it on such a machine, with a C compiler");
+            throw BenchException.badEnvironment(
+                    "this jar has no " + name + " for " + processor + "; build it on such a machine, with " + needs);
         }
         List<T> loaded = new ArrayList<>();
         inPrivateFolder(name, folder -> {

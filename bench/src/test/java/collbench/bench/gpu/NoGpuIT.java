@@ -1,0 +1,27 @@
+package collbench.bench.gpu;
+
+import static collbench.bench.gpu.GpuLaunches.isRefused;
+
+import collbench.bench.testing.Launch;
+import org.junit.jupiter.api.Test;
+
+/** The real runtimes, or their absence, on a node that shows no GPU. */
+class NoGpuIT {
+    @Test
+    void rcclSaysThatTheRealHipRuntimeFindsNoGpu() {
+        StandIn.assumeHipHeaders();
+        Launch launch = Launch.bench("--backend rccl").env("ROCR_VISIBLE_DEVICES", "-1");
+        isRefused(launch, 3, "no AMD GPU was found by HIP ", "ROCR_VISIBLE_DEVICES is '-1'");
+    }
+
+    @Test
+    void askingForAGpuNeverMeasuresTheCpus() {
+        Launch launch = Launch.bench("-g 1").env("CUDA_VISIBLE_DEVICES", "-1").env("ROCR_VISIBLE_DEVICES", "-1");
+        isRefused(launch, 3, "no NVIDIA GPU was found");
+    }
+
+    @Test
+    void aMemoryTypeNeedsRocm() {
+        isRefused(Launch.bench("--backend threads -Y fine"), 2, "-Y fine", "host memory");
+    }
+}

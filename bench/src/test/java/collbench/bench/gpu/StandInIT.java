@@ -1,0 +1,140 @@
+package collbench.bench.gpu;
+
+import static collbench.bench.gpu.GpuLaunches.isRefused;
+import static collbench.bench.gpu.GpuLaunches.passesTheContract;
+import static collbench.bench.gpu.GpuLaunches.validates;
+import static collbench.bench.gpu.StandIn.HOST_CUDA;
+import static collbench.bench.gpu.StandIn.HOST_HIP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.testing.Launch;
+import collbench.bench.testing.Outcome;
+import collbench.core.result.RankInfo;
+import collbench.core.result.RunResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Both GPU backends, through their real JNI libraries, on runtimes whose devices are host memory. */
+class StandInIT {
+    private static final String QUICK = " -b 4K -e 4K -n 2 --tail-samples 2";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void rcclPassesTheContractOnOneMi300() {
+        passesTheContract(HOST_HIP.in(Launch.bench("--backend rccl")).env("STAND_IN_CAPABILITY", 94), "1 ranks, rccl");
+    }
+
+    @Test
+    void rcclOfRocm5PassesTheContractOnThreeProcesses() {
+        passesTheContract(
+                HOST_HIP.in(Launch.bench("--backend rccl").ranks(3))
+                        .env("STAND_IN_HIP_VERSION", 50_731_921)
+                        .env("STAND_IN_NCCL_VERSION", 21_701),
+                "3 ranks, rccl over socket (not used, shared memory within nodes), rocm memory");
+    }
+
+    @Test
+    void ncclPassesTheContractOnOneRank() {
+        passesTheContract(HOST_CUDA.in(Launch.bench("--backend nccl")), "1 ranks, nccl");
+    }
+
+    @Test
+    void ncclPassesTheContractOnTwoProcessesOfTwoGpus() {
+        passesTheContract(HOST_CUDA.in(Launch.bench("--backend nccl -g 2 -R 1").ranks(2)), "4 ranks, nccl");
+    }
+
+    @Test
+    void theResultNamesTheVisibleDevicesAndTheVersions() {
+        Path json = folder.resolve("run.json");
+        Outcome outcome = validates(HOST_HIP.in(Launch.bench(
+                        "all_reduce --backend rccl -t 2 -G 2 --algorithm library,direct --transport ib" + QUICK
+                                + " --output",
+                        json))
+                .env("STAND_IN_NETWORK", "IB")
+                .env("ROCR_VISIBLE_DEVICES", "4,5,6")
+                .env("HIP_VISIBLE_DEVICES", "2,0"));
+
+        RunResult result = Outcome.result(json);
+        assertThat(result.devices()).extracting(RankInfo::busId).containsExactly("0000:a6:00", "0000:a4:00");
+        assertThat(result.libraries()).containsEntry("rocm", "6.4").containsEntry("rccl", "2.27.7");
+        assertThat(result.transport()).startsWith("ib (");
+        assertThat(outcome.out() + outcome.err()).doesNotContain("NCCL INFO");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"fine", "host", "managed"})
+    void buffersAreOfTheMemoryTypeThatIsAskedFor(String kind) {
+        validates(
+                HOST_HIP.in(Launch.bench("all_gather --backend rccl -b 1M -e 1M -n 1 --tail-samples 0 -R 1 -Y " + kind))
+                        .env("STAND_IN_LARGE_BUFFERS_ARE", kind));
+    }
+
+    @Test
+    void autoFindsTheGpuAndTheUsersLogGoesWhereItShould() throws IOException {
+        Outcome outcome = validates(HOST_CUDA
+                .in(Launch.bench("all_reduce -g 2 -y 1 -R 2 -x 1" + QUICK))
+                .env("NCCL_DEBUG", "info")
+                .env("NCCL_DEBUG_FILE", folder.resolve("nccl.%p.log")));
+
+        assertThat(outcome.out()).contains("backend=nccl").doesNotContain("NCCL INFO");
+        try (Stream<Path> logs = Files.list(folder)) {
+            Path log = logs.findFirst().orElseThrow();
+            assertThat(log.getFileName().toString()).matches("nccl\\.\\d+\\.log");
+            assertThat(log).content().contains("Using network Socket", "window with flags 1");
+        }
+    }
+
+    @Test
+    void tasksThatEachSeeOneGpuUseIt() {
+        Outcome outcome = validates(HOST_CUDA
+                .in(Launch.bench("all_reduce --backend nccl" + QUICK).ranks(2))
+                .wrapped("sh", "-c", "CUDA_VISIBLE_DEVICES=$((OMPI_COMM_WORLD_RANK + 2)) exec \"$@\"", "-"));
+
+        assertThat(outcome.out()).contains("device  0 [0000:a2:00]", "device  0 [0000:a3:00]");
+    }
+
+    @Test
+    void ranksThatShareAGpuAreNamed() {
+        isRefused(
+                HOST_CUDA.in(Launch.bench("--backend nccl -g 2").ranks(2)).env("STAND_IN_GPUS", 3),
+                3,
+                "ranks 0 and 3 share the GPU 0000:a0:00");
+    }
+
+    @Test
+    void aFallBackToSocketsIsRefused() {
+        isRefused(HOST_HIP.in(Launch.bench("--backend rccl --transport ofi").ranks(2)), 3, "--transport ofi", "Socket");
+    }
+
+    @Test
+    void anOldLibraryRefusesWhatItLacks() {
+        Launch launch =
+                HOST_CUDA.in(Launch.bench("all_reduce --backend nccl -R 1")).env("STAND_IN_NCCL_VERSION", 2708);
+        isRefused(launch, 3, "-R 1 needs NCCL 2.19 or later, and this is 2.7.8");
+    }
+
+    @Test
+    void anAsynchronousErrorEndsTheRun() {
+        Outcome outcome = HOST_HIP.in(
+                        Launch.bench("all_reduce --backend rccl -b 2K -e 4K -f 2 -n 2 -w 0 --tail-samples 0"))
+                .env("STAND_IN_FAILS_AT", 4096)
+                .run()
+                .exits(3);
+
+        assertThat(outcome.messages()).singleElement().asString().contains("RCCL failed", "remote process exited");
+        assertThat(outcome.rows()).hasSize(1);
+    }
+
+    @Test
+    void anMpiThatIsNotGpuAwareIsRefused() {
+        isRefused(HOST_HIP.in(Launch.bench("--backend mpi --memory rocm").ranks(2)), 3, "rocm");
+    }
+}

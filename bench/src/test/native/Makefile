@@ -1,0 +1,41 @@
+# The stand-ins for GPU libraries, each set in a folder of $(OUT). The test class StandIns fills $(OUT)/kernels with each
+# kernel file's source and PTX, and runs this.
+
+ROCM_PATH ?= /opt/rocm
+FLAGS = -O1 -Wall -fPIC -shared -D__HIP_PLATFORM_AMD__ -idirafter $(ROCM_PATH)/include \
+	'-DKERNEL_FOLDER="$(OUT)/kernels"' -Wl,-soname,$(@F) '-Wl,-rpath,$(OUT)/host-hip/lib' -o $@
+HOST_HIP = $(OUT)/host-hip/lib/libamdhip64.so.6
+HOST_KERNELS = $(patsubst %.cu,%.so,$(wildcard $(OUT)/kernels/*.cu))
+
+$(shell mkdir -p $(OUT)/host-hip/lib $(OUT)/host-cuda/lib $(OUT)/hip-on-cuda/lib)
+
+host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,libhiprtc.so.5 libhiprtc.so.6 librccl.so.1)
+host-cuda: $(HOST_KERNELS) $(OUT)/host-cuda/lib/libcuda.so.1 $(OUT)/host-cuda/lib/libnccl.so.2
+hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.6 libhiprtc.so.6 librccl.so.1)
+.PHONY: host-hip host-cuda hip-on-cuda
+
+$(HOST_HIP): host_hip.cpp host_runtime.h
+	$(CXX) -std=c++17 $(FLAGS) $< -pthread -ldl
+
+%/libhiprtc.so.5: %/libhiprtc.so.6
+	ln -sf $(<F) $@
+
+%/libhiprtc.so.6: prebuilt_hiprtc.cpp
+	$(CXX) -std=c++17 $(FLAGS) $<
+
+$(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cpp host_runtime.h $(HOST_HIP)
+	$(CXX) -std=c++17 $(FLAGS) -DIS_RCCL=$(if $(findstring rccl,$(@F)),1,0) $< $(HOST_HIP)
+
+$(OUT)/host-cuda/lib/libcuda.so.1: cuda_on_hip.c $(HOST_HIP)
+	$(CC) -std=gnu11 $(FLAGS) $^
+
+$(OUT)/hip-on-cuda/lib/libamdhip64.so.6: hip_on_cuda.c
+	$(CC) -std=gnu11 $(FLAGS) $< -ldl
+
+# An empty library that depends on NCCL, whose functions are then found through it.
+$(OUT)/hip-on-cuda/lib/librccl.so.1:
+	$(CC) $(FLAGS) -x c /dev/null -Wl,--no-as-needed $(addprefix -L,$(subst :, ,$(LD_LIBRARY_PATH))) -l:libnccl.so.2
+
+%.so: %.cu host_kernels.h
+	{ cat $<; sed -n 's/^ *KERNEL \([A-Za-z0-9]*\).*/EXPORT_KERNEL(\1)/p' $<; } | \
+	$(CXX) -std=c++17 $(FLAGS) -ffp-contract=off -Wno-attributes -Wno-unknown-pragmas -include host_kernels.h -x c++ -

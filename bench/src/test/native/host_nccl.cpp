@@ -1,0 +1,248 @@
+// NCCL and RCCL for the host-memory HIP runtime. Ranks talk through rings in shared memory, from their streams'
+// threads. Like NCCL before 2.28 it has no alltoall, gather or scatter.
+//
+// STAND_IN_NCCL_VERSION is its version, STAND_IN_NETWORK the network that it claims, and with STAND_IN_FAILS_AT a
+// transfer of so many bytes never ends and is reported as an asynchronous error.
+
+#include "host_runtime.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <fcntl.h>
+#include <map>
+#include <set>
+#include <string>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <utility>
+#include <vector>
+
+namespace {
+
+const int MOST_RANKS = 8;
+const size_t RING_BYTES = 1 << 18;
+const size_t WIDTHS[] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2, 1, 1};
+const int AVG = 4;
+const int REMOTE_ERROR = 6;
+
+struct Ring {
+  std::atomic<size_t> written, read;
+  char data[RING_BYTES];
+};
+
+struct Board {
+  std::atomic<int> arrived;
+  Ring rings[MOST_RANKS][MOST_RANKS];
+};
+
+struct UniqueId {
+  char path[128];
+};
+
+struct Transfer {
+  bool sends;
+  int peer;
+  char *at;
+  size_t bytes;
+};
+
+struct Comm {
+  Board *board;
+  int rank, size, device;
+  KernelBinder combine, divide;
+  bool fnuz;
+  std::atomic<int> error{0};
+  std::atomic<bool> aborted{false};
+};
+
+thread_local int groupDepth = 0;
+thread_local std::map<std::pair<Comm *, hipStream_t>, std::vector<Transfer>> groupedTransfers;
+thread_local std::vector<Work> atGroupEnd;
+
+void info(const std::string &message) {
+  static FILE *log = fopen(getenv("NCCL_DEBUG_FILE"), "w");
+  fprintf(log, "host:%d:%d [0] NCCL INFO %s\n", getpid(), getpid(), message.c_str());
+  fflush(log);
+}
+
+// Moves as much as the ring allows, and says whether that was anything.
+bool advance(Ring &ring, Transfer &transfer) {
+  std::atomic<size_t> &position = transfer.sends ? ring.written : ring.read;
+  size_t filled = ring.written - ring.read;
+  size_t offset = position % RING_BYTES;
+  size_t bytes = std::min({transfer.bytes, transfer.sends ? RING_BYTES - filled : filled, RING_BYTES - offset});
+  transfer.sends ? memcpy(ring.data + offset, transfer.at, bytes) : memcpy(transfer.at, ring.data + offset, bytes);
+  position += bytes;
+  transfer.at += bytes;
+  transfer.bytes -= bytes;
+  return bytes > 0;
+}
+
+// The transfers on one ring go in order; those on different rings, side by side.
+void exchange(Comm *comm, std::vector<Transfer> transfers) {
+  for (bool done = false; !done && !comm->aborted;) {
+    spinUntil([&] {
+      std::set<std::pair<bool, int>> taken;
+      bool moved = false;
+      for (Transfer &transfer : transfers) {
+        if (transfer.bytes > 0 && taken.insert({transfer.sends, transfer.peer}).second) {
+          auto &rings = comm->board->rings;
+          moved |=
+              advance(transfer.sends ? rings[comm->rank][transfer.peer] : rings[transfer.peer][comm->rank], transfer);
+        }
+      }
+      done = taken.empty();
+      return done || moved || comm->aborted;
+    });
+  }
+}
+
+int issue(Comm *comm, hipStream_t stream, size_t bytes, Work work) {
+  if (bytes == (size_t)setting("STAND_IN_FAILS_AT", -1)) {
+    work = [=] {
+      comm->error = REMOTE_ERROR;
+      spinUntil([=] { return comm->aborted.load(); });
+    };
+  }
+  enqueue(stream, comm->device, work);
+  return 0;
+}
+
+void runKernel(KernelBinder kernel, std::vector<size_t> values) {
+  std::vector<void *> arguments;
+  for (size_t &value : values) {
+    arguments.push_back(&value);
+  }
+  Work work;
+  kernel(&work, arguments.data(), 1, 1);
+  work();
+}
+
+// Each rank sends each receiver its part, which lies at receiver * stride, and the receivers reduce what they get.
+int reduce(const void *send, void *receive, size_t count, int type, int op, int root, bool scatters, Comm *comm,
+           hipStream_t stream) {
+  size_t bytes = count * WIDTHS[type];
+  return issue(comm, stream, bytes, [=] {
+    std::vector<char> parts(comm->size * bytes + 16);
+    bool receives = root < 0 || root == comm->rank;
+    std::vector<Transfer> transfers;
+    for (int peer = 0; peer < comm->size; peer++) {
+      transfers.push_back({true, peer, (char *)send + scatters * peer * bytes, root < 0 || root == peer ? bytes : 0});
+      transfers.push_back({false, peer, &parts[peer * bytes], receives ? bytes : 0});
+    }
+    exchange(comm, transfers);
+    if (receives && bytes > 0) {
+      size_t sum = (size_t)parts.data();
+      size_t how = type | op << 8 | comm->fnuz << 16;
+      for (int peer = 1; peer < comm->size; peer++) {
+        runKernel(comm->combine, {sum, sum, sum + peer * bytes, bytes, how});
+      }
+      if (op == AVG) {
+        runKernel(comm->divide, {sum, sum + bytes, (size_t)comm->size, how});
+      }
+      memcpy(receive, parts.data(), bytes);
+    }
+  });
+}
+
+// Every rank gets the data of the root, or of all ranks one after another.
+int spread(const void *send, void *receive, size_t bytes, int root, Comm *comm, hipStream_t stream) {
+  std::vector<Transfer> transfers;
+  for (int peer = 0; peer < comm->size; peer++) {
+    transfers.push_back({true, peer, (char *)send, root < 0 || root == comm->rank ? bytes : 0});
+    transfers.push_back(
+        {false, peer, (char *)receive + (root < 0) * peer * bytes, root < 0 || root == peer ? bytes : 0});
+  }
+  return issue(comm, stream, bytes, [=] { exchange(comm, transfers); });
+}
+
+KernelBinder kernel(const char *name) {
+  hipModule_t module;
+  hipFunction_t function = nullptr;
+  (void)(hipModuleLoadData(&module, "// reduce") || hipModuleGetFunction(&function, module, name));
+  return (KernelBinder)function;
+}
+
+} // namespace
+
+extern "C" {
+
+int ncclGroupStart() {
+  groupDepth++;
+  return 0;
+}
+
+int ncclGroupEnd() {
+  if (--groupDepth == 0) {
+    for (auto &[where, transfers] : std::exchange(groupedTransfers, {})) {
+      enqueue(where.second, where.first->device, [comm = where.first, all = transfers] { exchange(comm, all); });
+    }
+    for (Work &work : std::exchange(atGroupEnd, {})) {
+      work();
+    }
+  }
+  return 0;
+}
+
+int ncclGetUniqueId(UniqueId *id) {
+  int file = memfd_create("board", MFD_CLOEXEC);
+  snprintf(id->path, sizeof id->path, "/proc/%d/fd/%d", getpid(), file);
+  return ftruncate(file, sizeof(Board)) ? 2 : 0;
+}
+
+int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
+  int file = open(id.path, O_RDWR);
+  void *board = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  Comm *comm = new Comm{(Board *)board, rank, size, 0, kernel("combineElements"), kernel("divideElements"), false};
+  if (board == MAP_FAILED || size > MOST_RANKS || hipGetDevice(&comm->device)) {
+    return 2;
+  }
+  comm->fnuz = IS_RCCL && setting("STAND_IN_CAPABILITY", 90) != 95;
+  const char *forced = getenv("NCCL_NET") ? getenv("NCCL_NET") : getenv("STAND_IN_NETWORK");
+  info(std::string("Using network ") + (forced ? forced : "Socket"));
+  if (size > 1) {
+    info("Channel 00 : 0[0] -> 1[1] via SHM/direct/direct");
+  }
+  comm->board->arrived++;
+  ncclGroupStart();
+  atGroupEnd.push_back([=] {
+    spinUntil([=] { return comm->board->arrived == size; });
+    *out = comm;
+  });
+  return ncclGroupEnd();
+}
+
+// clang-format off
+#define DONE(...) { __VA_ARGS__; return 0; }
+
+int ncclGetVersion(int *version) DONE(*version = setting("STAND_IN_NCCL_VERSION", 22707))
+const char *ncclGetErrorString(int result) { return result == REMOTE_ERROR ? "remote process exited" : "system error"; }
+int ncclCommGetAsyncError(Comm *comm, int *result) DONE(*result = comm->error)
+int ncclCommAbort(Comm *comm) DONE(comm->aborted = true)
+int ncclCommDestroy(Comm *comm) DONE(munmap(comm->board, sizeof(Board)), delete comm)
+int ncclMemAlloc(void **address, size_t bytes) { return hipMalloc(address, bytes) != hipSuccess; }
+int ncclMemFree(void *address) { return hipFree(address) != hipSuccess; }
+int ncclCommRegister(Comm *, void *buffer, size_t, void **handle) DONE(info("registered"), *handle = buffer)
+int ncclCommDeregister(Comm *, void *handle) { return handle == nullptr; }
+int ncclCommWindowRegister(Comm *, void *buffer, size_t, void **window, int flags)
+    DONE(info("window with flags " + std::to_string(flags)), *window = buffer)
+int ncclCommWindowDeregister(Comm *, void *window) { return window == nullptr; }
+
+#define BUFFERS const void *send, void *receive, size_t count, int type
+#define WHERE Comm *comm, hipStream_t stream
+int ncclAllReduce(BUFFERS, int op, WHERE) { return reduce(send, receive, count, type, op, -1, false, comm, stream); }
+int ncclReduce(BUFFERS, int op, int root, WHERE) { return reduce(send, receive, count, type, op, root, false, comm, stream); }
+int ncclReduceScatter(BUFFERS, int op, WHERE) { return reduce(send, receive, count, type, op, -1, true, comm, stream); }
+int ncclAllGather(BUFFERS, WHERE) { return spread(send, receive, count * WIDTHS[type], -1, comm, stream); }
+int ncclBroadcast(BUFFERS, int root, WHERE) { return spread(send, receive, count * WIDTHS[type], root, comm, stream); }
+
+static int transfer(Transfer what, WHERE) {
+    ncclGroupStart();
+    groupedTransfers[{comm, stream}].push_back(what);
+    return ncclGroupEnd();
+}
+int ncclSend(char *at, size_t count, int type, int peer, WHERE) { return transfer({true, peer, at, count * WIDTHS[type]}, comm, stream); }
+int ncclRecv(char *at, size_t count, int type, int peer, WHERE) { return transfer({false, peer, at, count * WIDTHS[type]}, comm, stream); }
+}
