@@ -6,15 +6,16 @@
 typedef int (*mpi_function)(int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t,
                             int64_t, int64_t);
 
-/* Twelve arguments, and for each a mask that is all ones if it is a buffer that rotates. */
+/* Twelve arguments, and for each of the first six a mask that is all ones if it is a buffer that rotates. */
 struct arguments {
   int64_t value[12];
-  int64_t rotates[12];
+  int64_t rotates[6];
 };
 
 static inline int call(mpi_function function, const struct arguments *a, int64_t shift) {
 #define ARG(i) (a->value[i] + (shift & a->rotates[i]))
-  return function(ARG(0), ARG(1), ARG(2), ARG(3), ARG(4), ARG(5), ARG(6), ARG(7), ARG(8), ARG(9), ARG(10), ARG(11));
+  return function(ARG(0), ARG(1), ARG(2), ARG(3), ARG(4), ARG(5), a->value[6], a->value[7], a->value[8], a->value[9],
+                  a->value[10], a->value[11]);
 }
 
 static int64_t now_ns(void) {

@@ -13,6 +13,7 @@ final class JvmFlags {
             "collbench.cuda.*",
             "collbench.rocm.*",
             "collbench.bench.timing.*",
+            "jdk.internal.reflect.Direct*",
             "mpi.*",
             "jcuda.*");
 

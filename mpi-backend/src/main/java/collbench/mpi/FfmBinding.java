@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import collbench.core.backend.NativeCall;
 import collbench.core.backend.Operation;
+import collbench.core.backend.Pulse;
 import collbench.core.collective.Workload;
 import collbench.core.data.ReduceOp;
 import collbench.mpi.MpiCall.Buffer;
@@ -129,6 +130,11 @@ final class FfmBinding implements Binding {
         @Override
         public void issue(int slot) {
             library.check(function, call.invoke(slot * strideBytes));
+        }
+
+        @Override
+        public void issueMany(int times, int slots, Pulse pulse) {
+            library.check(function, call.repeat(times, slots, strideBytes, pulse));
         }
 
         @Override

@@ -40,6 +40,7 @@ public final class Meter {
     private final Algorithm algorithm;
     private final Buffers buffers;
     private final Checker checker;
+    private long lastOperationNs;
 
     public Meter(Worker worker, Method method, Sampling sampling, Algorithm algorithm, Buffers buffers, Workload kind) {
         this.worker = worker;
@@ -146,10 +147,16 @@ public final class Meter {
     /** Also runs the one untimed operation that precedes the timing, as in nccl-tests. */
     private int iterations(Trial trial) {
         long operationNs = worker.job().max(trial.once.runNs());
-        if (method.iterations() == null && operationNs > SLOW_OPERATION_NS && operationNs < 4 * SLOW_OPERATION_NS) {
-            // One hiccup must not change the size of the batch.
+        // A stall must not shrink the batch. So a slow operation is believed only if the last one foretold it, or
+        // again.
+        for (int tries = 0;
+                method.iterations() == null
+                        && tries < 2
+                        && operationNs > Math.max(SLOW_OPERATION_NS, 4 * lastOperationNs);
+                tries++) {
             operationNs = Math.min(operationNs, worker.job().max(trial.once.runNs()));
         }
+        lastOperationNs = operationNs;
         long iterationNs = operationNs * method.aggregatedIterations() * Math.max(1, method.graphLaunches());
         int iterations = method.iterations() != null
                 ? method.iterations()

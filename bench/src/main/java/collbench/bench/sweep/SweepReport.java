@@ -152,7 +152,8 @@ final class SweepReport {
     }
 
     private static boolean stalls(Point point) {
-        return point.batches() != null
+        return point.bytes() > 0
+                && point.batches() != null
                 && point.timeUs() != null
                 && point.batches().meanUs() > Batches.STALL_RATIO * point.timeUs();
     }

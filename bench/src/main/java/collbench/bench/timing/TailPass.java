@@ -58,12 +58,13 @@ public final class TailPass implements Pass {
         for (int local = 0; local < samplesNs.length; local++) {
             samplesNs[local][count] = stopwatch.elapsedNs(local);
         }
-        slot = TimedLoop.nextSlot(slot, slots);
+        slot = Operation.nextSlot(slot, slots);
         if (++count == nextReview) {
-            long elapsedNs = job.max(System.nanoTime() - startNs);
-            long affordable = (budgetNs - elapsedNs) / Math.max(1, elapsedNs / count);
-            wanted = affordable > 0 ? wanted : count;
-            nextReview = count + Math.clamp(affordable, 0, count);
+            long elapsedNs = Math.max(1, job.max(System.nanoTime() - startNs));
+            // Half of what is left at the pace so far, so that a slow start does not end the pass early.
+            double affordable = (double) (budgetNs - elapsedNs) * count / (double) elapsedNs;
+            wanted = affordable >= 1 ? wanted : count;
+            nextReview = count + (int) Math.clamp(affordable / 2, 1, count);
         }
     }
 

@@ -5,6 +5,7 @@ import collbench.bench.watch.Progress;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Operation;
+import collbench.core.backend.Pulse;
 
 /** nccl-tests' measurement. This is the code that the warm-up must get compiled. */
 public final class TimedLoop implements Batch {
@@ -12,6 +13,7 @@ public final class TimedLoop implements Batch {
     private final Communicator communicator;
     private final Job job;
     private final Progress progress;
+    private final Pulse pulse;
     private final int iterations;
     private final int aggregated;
     private final int blocking;
@@ -32,6 +34,7 @@ public final class TimedLoop implements Batch {
         this.communicator = communicator;
         this.job = worker.job();
         this.progress = worker.progress();
+        this.pulse = progress.pulse();
         this.iterations = iterations;
         this.aggregated = aggregated;
         this.blocking = blocking;
@@ -54,6 +57,10 @@ public final class TimedLoop implements Batch {
 
     /** Issues the batch without waiting for it, as when it is captured into a graph. */
     public void issueAll() {
+        if (aggregated == 1 && blocking == 0) {
+            operation.issueMany(iterations, slots, pulse);
+            return;
+        }
         for (int i = 0; i < iterations; i++) {
             iterate();
         }
@@ -101,12 +108,7 @@ public final class TimedLoop implements Batch {
 
     private void issueOne() {
         operation.issue(slot);
-        slot = nextSlot(slot, slots);
-        progress.tick();
-    }
-
-    /** Without a branch: one that the warm-up never took would throw the compiled code away at a larger size. */
-    static int nextSlot(int slot, int slots) {
-        return (slot + 1) & ((slot + 1 - slots) >> 31);
+        slot = Operation.nextSlot(slot, slots);
+        pulse.beat();
     }
 }

@@ -1,10 +1,8 @@
 package collbench.bench.watch;
 
-import java.lang.invoke.VarHandle;
-
 import collbench.core.BenchException;
+import collbench.core.backend.Pulse;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
@@ -12,16 +10,13 @@ import java.util.function.Supplier;
  *
  * <p>The worker marks each stretch in which it may be waiting for other ranks. When a job stalls, a worker outside such
  * a stretch is waiting for nobody, and so is the one that the others wait for.
- *
- * <p>The counters are plain fields, since they are written in timed code. The watchdog needs only to see them move, and
- * every operation holds a native call or a fence that no store can be delayed past.
  */
 public final class Progress {
     private final String who;
-    /** Odd while the worker may be waiting for others. Workers pass the same marks, so counts can be compared. */
+    /** Odd while the worker may be waiting for others. Workers pass the same marks, so counts can be compared. It is plain for the reason that {@link Pulse} gives. */
     private long marks;
 
-    private long ticks;
+    private final Pulse pulse = new Pulse();
     private volatile String phase = "starting";
     private volatile long expectedBatchNs;
     private volatile Optional<BenchException> pendingFailure = Optional.empty();
@@ -38,12 +33,11 @@ public final class Progress {
     /** Such as "starting MPI" or "timing all_reduce at 8 MiB". */
     public void phase(String text) {
         phase = text;
-        tick();
+        pulse.beat();
     }
 
-    /** A sign of life within a long batch. It is one plain store, and may lie in a timed loop. */
-    public void tick() {
-        ticks++;
+    public Pulse pulse() {
+        return pulse;
     }
 
     public void beginWaiting() {
@@ -80,8 +74,7 @@ public final class Progress {
     }
 
     long activity() {
-        VarHandle.acquireFence();
-        return marks + ticks;
+        return pulse.beats() + marks;
     }
 
     Position position() {

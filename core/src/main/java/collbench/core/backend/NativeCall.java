@@ -22,8 +22,8 @@ public final class NativeCall {
     private static final MethodHandle DOWNCALL = downcall();
 
     private final MemorySegment function;
-    /** The arguments, then for each a mask: all ones where it is a buffer that rotates. */
-    private final long[] words = new long[2 * ARGUMENTS];
+    /** The arguments, then a mask for each of the first six: all ones where it is a buffer that rotates. */
+    private final long[] words = new long[ARGUMENTS + 6];
 
     public NativeCall(MemorySegment function, long... arguments) {
         // A bare address, so that no arena has to be kept alive around each call.
@@ -31,7 +31,7 @@ public final class NativeCall {
         System.arraycopy(arguments, 0, words, 0, arguments.length);
     }
 
-    /** Marks the argument at {@code index} as a buffer, to which {@link #invoke} adds its shift. */
+    /** Marks the argument at {@code index}, one of the first six, as a buffer, to which {@link #invoke} adds its shift. */
     public NativeCall rotating(int index) {
         words[ARGUMENTS + index] = -1L;
         return this;
@@ -60,12 +60,50 @@ public final class NativeCall {
                     w[3] + (shiftBytes & w[15]),
                     w[4] + (shiftBytes & w[16]),
                     w[5] + (shiftBytes & w[17]),
-                    w[6] + (shiftBytes & w[18]),
-                    w[7] + (shiftBytes & w[19]),
-                    w[8] + (shiftBytes & w[20]),
-                    w[9] + (shiftBytes & w[21]),
-                    w[10] + (shiftBytes & w[22]),
-                    w[11] + (shiftBytes & w[23]));
+                    w[6],
+                    w[7],
+                    w[8],
+                    w[9],
+                    w[10],
+                    w[11]);
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /**
+     * Makes the call so many times, rotating from slot 0, and stops at the first result that is not 0. The arguments are
+     * held in locals because fields are read again after every call, which costs a third of the distance to C.
+     */
+    public int repeat(int times, int slots, long strideBytes, Pulse pulse) {
+        MemorySegment target = function;
+        long[] w = words;
+        long a0 = w[0], a1 = w[1], a2 = w[2], a3 = w[3], a4 = w[4], a5 = w[5];
+        long a6 = w[6], a7 = w[7], a8 = w[8], a9 = w[9], a10 = w[10], a11 = w[11];
+        long m0 = w[12], m1 = w[13], m2 = w[14], m3 = w[15], m4 = w[16], m5 = w[17];
+        try {
+            for (int i = 0, slot = 0; i < times; i++, slot = Operation.nextSlot(slot, slots)) {
+                long shift = slot * strideBytes;
+                int result = (int) (long) DOWNCALL.invokeExact(
+                        target,
+                        a0 + (shift & m0),
+                        a1 + (shift & m1),
+                        a2 + (shift & m2),
+                        a3 + (shift & m3),
+                        a4 + (shift & m4),
+                        a5 + (shift & m5),
+                        a6,
+                        a7,
+                        a8,
+                        a9,
+                        a10,
+                        a11);
+                if (result != 0) {
+                    return result;
+                }
+                pulse.beat();
+            }
+            return 0;
         } catch (Throwable impossible) {
             throw new AssertionError(impossible);
         }
@@ -75,7 +113,7 @@ public final class NativeCall {
         return function.address();
     }
 
-    /** The twelve arguments and then their twelve masks, for a caller in C. */
+    /** The twelve arguments and then the six masks, for a caller in C. */
     public long[] words() {
         return words.clone();
     }

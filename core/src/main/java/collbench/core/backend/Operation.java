@@ -10,6 +10,19 @@ public interface Operation extends AutoCloseable {
      */
     void issue(int slot);
 
+    /** Issues it so many times back to back, rotating from slot 0. An operation of one call has a tighter loop. */
+    default void issueMany(int times, int slots, Pulse pulse) {
+        for (int i = 0, slot = 0; i < times; i++, slot = nextSlot(slot, slots)) {
+            issue(slot);
+            pulse.beat();
+        }
+    }
+
+    /** Without a branch: one that the warm-up never took would throw the compiled code away at a larger size. */
+    static int nextSlot(int slot, int slots) {
+        return (slot + 1) & ((slot + 1 - slots) >> 31);
+    }
+
     /** Opens a group of issues that the library may fuse ({@code -m}). */
     default void beginGroup() {}
 
