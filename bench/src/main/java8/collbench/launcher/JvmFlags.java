@@ -41,6 +41,9 @@ final class JvmFlags {
         flags.add("-XX:-BackgroundCompilation");
         flags.add("-XX:CICompilerCount=2");
         flags.add("-XX:-UseDynamicNumberOfCompilerThreads");
+        // Spares each return from a native call a memory fence. A kernel without membarrier keeps the fence, silently.
+        flags.add("-XX:+UseSystemMemoryBarrier");
+        flags.add("-Xlog:os=off");
         // Waiting costs wall time, so timed code is compiled early and all other code late.
         flags.add("-XX:CompileThresholdScaling=10");
         // Otherwise the JDK code that a native call goes through would count as unknown, and not be inlined.

@@ -1,5 +1,7 @@
 package collbench.core;
 
+import java.util.Arrays;
+
 /** The process's exit status. Scripts depend on the numbers; 4 and 7 are those of nccl-tests. */
 public enum ExitStatus {
     OK(0),
@@ -15,6 +17,13 @@ public enum ExitStatus {
 
     ExitStatus(int code) {
         this.code = code;
+    }
+
+    public static ExitStatus of(int code) {
+        return Arrays.stream(values())
+                .filter(status -> status.code == code)
+                .findFirst()
+                .orElseThrow();
     }
 
     public int code() {

@@ -47,6 +47,7 @@ final class OverheadCommand implements Callable<ExitStatus> {
     @Mixin
     private JobOptions job = new JobOptions();
 
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,

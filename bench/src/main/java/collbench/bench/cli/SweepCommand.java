@@ -139,12 +139,14 @@ final class SweepCommand implements Callable<ExitStatus> {
             hidden = true)
     private int deviceCtas = DEFAULT_DEVICE_CTAS;
 
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this text.")
     private boolean help;
 
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
 

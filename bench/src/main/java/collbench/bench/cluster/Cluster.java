@@ -243,12 +243,12 @@ public final class Cluster {
         }
         ExitStatus mine = saved || outcome.status != ExitStatus.OK ? outcome.status : ExitStatus.BAD_ENVIRONMENT;
         // No process may exit before the first has said everything, since the launcher then kills the rest.
-        long agreed = new WatchedJob(world.job(), progress).max(world.job().member() == 0 ? mine.ordinal() : 0);
+        long agreed = new WatchedJob(world.job(), progress).max(world.job().member() == 0 ? mine.code() : 0);
         progress.phase("ending MPI");
         watchdog.abortWith(Runtime.getRuntime()::halt);
         return progress.waitingFor(() -> {
             world.finish();
-            return ExitStatus.values()[(int) agreed];
+            return ExitStatus.of((int) agreed);
         });
     }
 

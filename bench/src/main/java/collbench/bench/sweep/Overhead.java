@@ -26,6 +26,7 @@ import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import collbench.core.result.Method;
 import collbench.core.result.RunResult;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -184,7 +185,9 @@ public final class Overhead {
         long operationNs = Math.min(worker.job().max(once.runNs()), worker.job().max(once.runNs()));
         int iterations = Math.clamp(LONGEST_BATCH_NS / Math.max(1, operationNs), 1, Meter.BATCH_ITERATIONS);
         List<Batch> batches = new ArrayList<>();
+        Arena arena = Arena.ofConfined();
         batches.add(new CLoop(
+                arena,
                 cFunction,
                 worker.progress(),
                 worker.job().nativeBarrier().orElseThrow(),
@@ -198,6 +201,7 @@ public final class Overhead {
         BatchPass pass = new BatchPass(worker.job(), method.average(), when, batches);
         Jmh.run(when.mostInvocations(batches.size()), List.of(() -> pass));
         operations.forEach(Operation::close);
+        arena.close();
         return IntStream.range(0, batches.size())
                 .mapToDouble(i -> pass.contender(i).job().medianNs() / 1e3 / iterations)
                 .toArray();

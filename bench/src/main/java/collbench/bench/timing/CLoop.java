@@ -14,13 +14,12 @@ import java.util.List;
 /** The same batch as {@link TimedLoop}, with the barrier, the clock and the loop all in C. */
 public final class CLoop implements Batch {
     private final Progress progress;
-    /** C reads it, so it must live as long as the call that holds its address. */
-    private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, 4L * NativeCall.ARGUMENTS);
-
     private final NativeCall batch;
     private long batchNs;
 
+    /** The arguments that C reads live in {@code arena}. */
     public CLoop(
+            Arena arena,
             MemorySegment function,
             Progress progress,
             NativeCall barrier,
@@ -29,14 +28,12 @@ public final class CLoop implements Batch {
             int slots,
             long strideBytes) {
         this.progress = progress;
-        MemorySegment second = words.asSlice(words.byteSize() / 2).copyFrom(MemorySegment.ofArray(collective.words()));
-        words.copyFrom(MemorySegment.ofArray(barrier.words()));
         this.batch = new NativeCall(
                 function,
                 barrier.functionAddress(),
-                words.address(),
+                arena.allocateFrom(JAVA_LONG, barrier.words()).address(),
                 collective.functionAddress(),
-                second.address(),
+                arena.allocateFrom(JAVA_LONG, collective.words()).address(),
                 operations,
                 slots,
                 strideBytes);
@@ -56,7 +53,7 @@ public final class CLoop implements Batch {
         progress.beginWaiting();
         batchNs = batch.invokeWide(0);
         progress.endWaiting();
-        java.lang.ref.Reference.reachabilityFence(words);
+
         if (batchNs < 0) {
             throw BenchException.badEnvironment("MPI reported an error in the C loop");
         }

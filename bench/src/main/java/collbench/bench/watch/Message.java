@@ -31,10 +31,10 @@ record Message(Kind kind, int process, long idleNs, List<Position> positions, Ex
     byte[] toBytes() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
-        out.writeByte(kind.ordinal());
+        out.writeUTF(kind.name());
         out.writeInt(process);
         out.writeLong(idleNs);
-        out.writeByte(status.ordinal());
+        out.writeByte(status.code());
         out.writeUTF(text.substring(0, Math.min(text.length(), LONGEST_TEXT)));
         out.writeShort(positions.size());
         for (Position position : positions) {
@@ -46,10 +46,10 @@ record Message(Kind kind, int process, long idleNs, List<Position> positions, Ex
 
     static Message fromBytes(byte[] bytes) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        Kind kind = Kind.values()[in.readByte()];
+        Kind kind = Kind.valueOf(in.readUTF());
         int process = in.readInt();
         long idleNs = in.readLong();
-        ExitStatus status = ExitStatus.values()[in.readByte()];
+        ExitStatus status = ExitStatus.of(in.readByte());
         String text = in.readUTF();
         List<Position> positions = new ArrayList<>();
         for (int left = in.readShort(); left > 0; left--) {

@@ -67,7 +67,7 @@ final class CollectiveContract {
                             ranks / 2,
                             collective.count(37L * ranks, type, ranks),
                             ranks,
-                            (type.ordinal() + op.ordinal()) % 2 == 0));
+                            cases % 2 == 0));
                 }
             }
         }

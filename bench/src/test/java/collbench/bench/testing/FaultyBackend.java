@@ -42,7 +42,7 @@ public final class FaultyBackend extends MpiBackend {
                 getClass().getClassLoader(), new Class<?>[] {Communicator.class}, (_, method, arguments) -> {
                     Object answer = method.invoke(real, arguments);
                     while (method.getName().equals("await") && System.nanoTime() - doneAtNs < 0) {
-                        Thread.yield();
+                        Thread.onSpinWait();
                     }
                     if (method.getName().equals("prepare")
                             && ((List<?>) arguments[0]).getFirst() instanceof Call call

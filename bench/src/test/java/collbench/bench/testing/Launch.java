@@ -28,7 +28,7 @@ public final class Launch {
     private final List<String> javaFlags = new ArrayList<>();
     private List<String> program = List.of("-jar", JAR.toString());
     private String java = JAVA;
-    private Duration limit = Duration.ofSeconds(180);
+    private Duration limit = Duration.ofMinutes(3);
 
     private Launch(List<String> arguments) {
         this.arguments = arguments;

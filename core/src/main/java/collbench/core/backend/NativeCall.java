@@ -19,13 +19,22 @@ import java.util.Arrays;
 public final class NativeCall {
     public static final int ARGUMENTS = 12;
 
-    private static final MethodHandle DOWNCALL = downcall();
+    private static final MethodHandle DOWNCALL = downcall(ARGUMENTS);
+
+    /** In a class of its own, so that only a process that repeats calls spends the time to make it. */
+    private static final class Narrow {
+        static final int ARGUMENTS = 8;
+        static final MethodHandle DOWNCALL = downcall(ARGUMENTS);
+    }
 
     private final MemorySegment function;
     /** The arguments, then a mask for each of the first six: all ones where it is a buffer that rotates. */
     private final long[] words = new long[ARGUMENTS + 6];
 
+    private boolean wide;
+
     public NativeCall(MemorySegment function, long... arguments) {
+        this.wide = arguments.length > Narrow.ARGUMENTS;
         // A bare address, so that no arena has to be kept alive around each call.
         this.function = MemorySegment.ofAddress(function.address());
         System.arraycopy(arguments, 0, words, 0, arguments.length);
@@ -40,6 +49,7 @@ public final class NativeCall {
     /** Changes one argument, for a caller that makes the same call on other data and must not allocate. */
     public NativeCall set(int index, long value) {
         words[index] = value;
+        wide |= index >= Narrow.ARGUMENTS;
         return this;
     }
 
@@ -72,32 +82,29 @@ public final class NativeCall {
     }
 
     /**
-     * Makes the call so many times, rotating from slot 0, and stops at the first result that is not 0. The arguments are
-     * held in locals because fields are read again after every call, which costs a third of the distance to C.
+     * Makes the call so many times, rotating from slot 0, and stops at the first result that is not 0. Nanoseconds count
+     * here: the arguments are held in locals, and the last four, which would travel by the stack, are left out if unused.
      */
     public int repeat(int times, int slots, long strideBytes, Pulse pulse) {
         MemorySegment target = function;
         long[] w = words;
-        long a0 = w[0], a1 = w[1], a2 = w[2], a3 = w[3], a4 = w[4], a5 = w[5];
-        long a6 = w[6], a7 = w[7], a8 = w[8], a9 = w[9], a10 = w[10], a11 = w[11];
+        long a0 = w[0], a1 = w[1], a2 = w[2], a3 = w[3], a4 = w[4], a5 = w[5], a6 = w[6], a7 = w[7];
         long m0 = w[12], m1 = w[13], m2 = w[14], m3 = w[15], m4 = w[16], m5 = w[17];
         try {
             for (int i = 0, slot = 0; i < times; i++, slot = Operation.nextSlot(slot, slots)) {
                 long shift = slot * strideBytes;
-                int result = (int) (long) DOWNCALL.invokeExact(
-                        target,
-                        a0 + (shift & m0),
-                        a1 + (shift & m1),
-                        a2 + (shift & m2),
-                        a3 + (shift & m3),
-                        a4 + (shift & m4),
-                        a5 + (shift & m5),
-                        a6,
-                        a7,
-                        a8,
-                        a9,
-                        a10,
-                        a11);
+                int result = wide
+                        ? invoke(shift)
+                        : (int) (long) Narrow.DOWNCALL.invokeExact(
+                                target,
+                                a0 + (shift & m0),
+                                a1 + (shift & m1),
+                                a2 + (shift & m2),
+                                a3 + (shift & m3),
+                                a4 + (shift & m4),
+                                a5 + (shift & m5),
+                                a6,
+                                a7);
                 if (result != 0) {
                     return result;
                 }
@@ -119,8 +126,8 @@ public final class NativeCall {
     }
 
     @SuppressWarnings("restricted")
-    private static MethodHandle downcall() {
-        MemoryLayout[] arguments = new MemoryLayout[ARGUMENTS];
+    private static MethodHandle downcall(int count) {
+        MemoryLayout[] arguments = new MemoryLayout[count];
         Arrays.fill(arguments, JAVA_LONG);
         return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, arguments));
     }
