@@ -246,14 +246,15 @@ public final class Cluster {
         long agreed = new WatchedJob(world.job(), progress).max(world.job().member() == 0 ? mine.code() : 0);
         progress.phase("ending MPI");
         watchdog.abortWith(Runtime.getRuntime()::halt);
-        return progress.waitingFor(() -> {
-            world.finish();
-            return ExitStatus.of((int) agreed);
-        });
+        progress.beginWaiting();
+        world.finish();
+        watchdog.stop();
+        return ExitStatus.of((int) agreed);
     }
 
     /** With no MPI the ranks cannot agree. Rank 0 speaks and its exit ends the job; a rank that outlives that is a case of its own. */
     private ExitStatus failAlone(BenchException failure) {
+        watchdog.stop();
         if (launched.rank() != 0) {
             LockSupport.parkNanos(FIRST_RANKS_HEAD_START_NS);
         }

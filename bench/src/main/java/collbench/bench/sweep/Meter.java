@@ -24,6 +24,10 @@ public final class Meter {
     static final int BATCH_ITERATIONS = 20;
 
     private static final long SLOW_OPERATION_NS = 5_000_000;
+    private static final long SHORT_OPERATION_NS = 200_000;
+    /** Enough to go round the shared-memory queue of UCX. */
+    private static final int SETTLING_ROUNDS = 128;
+
     private static final int MOST_TAIL_SAMPLES = 1000;
     /** The launcher's flags have the last compiler take a timed method after some 250 calls. */
     private static final int JIT_WARMUP_CALLS = 600;
@@ -118,7 +122,7 @@ public final class Meter {
             Jmh.run(
                     Math.max(limits.mostInvocations(1), samples),
                     List.of(
-                            () -> keep(batches, trial.batches(iterations(trial), limits)),
+                            () -> keep(batches, settled(trial, trial.batches(iterations(trial), limits))),
                             () -> keep(
                                     tails,
                                     new TailPass(
@@ -165,6 +169,23 @@ public final class Meter {
                         : Math.clamp(sampling.budgetNs() / BatchPass.FEWEST_BATCHES / iterationNs, 1, BATCH_ITERATIONS);
         worker.progress().expectBatchNs((long) Math.min(1e17, (double) iterations * iterationNs));
         return iterations;
+    }
+
+    /**
+     * JMH's start pushes the library's queues and our timed code out of the caches, which no C benchmark suffers. Barriers
+     * bring them back without touching the buffers. It matters only to a short operation.
+     */
+    private BatchPass settled(Trial trial, BatchPass pass) {
+        if (lastOperationNs < SHORT_OPERATION_NS) {
+            long startNs = System.nanoTime();
+            for (int round = 0;
+                    round < SETTLING_ROUNDS && worker.job().max(System.nanoTime() - startNs) < 10 * SHORT_OPERATION_NS;
+                    round++) {
+                worker.job().barrier();
+            }
+            trial.once.runNs();
+        }
+        return pass;
     }
 
     private Optional<Checker.Verdict> check(Trial trial) {

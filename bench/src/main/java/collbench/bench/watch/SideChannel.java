@@ -58,8 +58,7 @@ final class SideChannel {
         Optional<SideChannel> channel = bind(oneHost, key);
         int port = (int) processes.max(
                 processes.member() == 0
-                        ? channel.map(open -> open.socket.socket().getLocalPort())
-                                .orElse(0)
+                        ? channel.map(open -> open.address().getPort()).orElse(0)
                         : 0);
         List<String> mine = oneHost ? List.of() : ownAddresses();
         String offered = new String(processes.broadcast(String.join("\n", mine).getBytes(UTF_8)), UTF_8);
@@ -71,6 +70,10 @@ final class SideChannel {
                 .toList();
         channel.ifPresent(open -> open.addresses.put(0, port == 0 ? List.of() : first));
         return channel;
+    }
+
+    InetSocketAddress address() {
+        return (InetSocketAddress) socket.socket().getLocalSocketAddress();
     }
 
     void send(int process, Message message) {

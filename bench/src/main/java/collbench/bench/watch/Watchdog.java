@@ -50,6 +50,7 @@ public final class Watchdog {
     private volatile IntConsumer abort = Runtime.getRuntime()::halt;
     private volatile Optional<SideChannel> channel = Optional.empty();
     private volatile List<String> hosts = List.of();
+    private volatile boolean stopped;
 
     // The rest belongs to the watchdog's thread. Its clock stands still while the process is suspended.
     private final Map<Integer, Heard> heard = new HashMap<>();
@@ -94,6 +95,11 @@ public final class Watchdog {
         thread.start();
     }
 
+    /** For a process that goes on after its job has ended. */
+    public void stop() {
+        stopped = true;
+    }
+
     /** How to end every process of the job, with an exit code. */
     public void abortWith(IntConsumer way) {
         abort = way;
@@ -126,7 +132,7 @@ public final class Watchdog {
 
     private void watch() {
         long lastNs = System.nanoTime();
-        while (true) {
+        while (!stopped) {
             channel.ifPresentOrElse(open -> open.await(WAKE_MS), () -> LockSupport.parkNanos(WAKE_MS * 1_000_000));
             long nowNs = System.nanoTime();
             clockNs += Math.min(nowNs - lastNs, SECOND_NS);

@@ -13,6 +13,7 @@ final class JobContract {
     private JobContract() {}
 
     static void check(Job job) {
+        survivesNullChecks();
         int size = job.size();
         long[] sums = {job.member(), 1L << 40};
         job.allReduce(sums, Job.Fold.SUM);
@@ -41,6 +42,23 @@ final class JobContract {
         long[] onNodes = {node.member() == 0 ? node.size() : 0};
         job.allReduce(onNodes, Job.Fold.SUM);
         Contract.expect(onNodes[0] == size, () -> "the nodes hold " + onNodes[0] + " members");
+    }
+
+    /** Compiled code finds a null by a segmentation fault, which a library's signal handler must not take for a crash. */
+    private static void survivesNullChecks() {
+        int caught = 0;
+        for (int i = 1; i <= 200_000; i++) {
+            try {
+                length(i % 50_000 == 0 ? null : new int[1]);
+            } catch (RuntimeException expected) {
+                caught++;
+            }
+        }
+        Contract.expect(caught == 4, () -> "null checks");
+    }
+
+    private static int length(int[] values) {
+        return values.length;
     }
 
     /** Of another length for each member, the first one empty. */

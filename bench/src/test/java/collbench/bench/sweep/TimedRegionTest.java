@@ -1,0 +1,106 @@
+package collbench.bench.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.analysis.BusbwFloor;
+import collbench.bench.cluster.Worker;
+import collbench.bench.timing.TimedLoop;
+import collbench.bench.watch.Progress;
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Operation;
+import collbench.core.collective.AllReduce;
+import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import collbench.core.host.HostMemory;
+import collbench.core.job.SingleProcess;
+import collbench.core.job.Team;
+import collbench.core.result.PerRank;
+import collbench.core.result.Point;
+import collbench.core.threads.ThreadBackend;
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimedRegionTest {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void aBatchRotatesFromTheStartAndAllocatesNothing(int blocking) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Job job = new SingleProcess();
+        Communicator communicator =
+                new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
+        Worker worker = new Worker(job, job, null, communicator, 1, 0, Duration.ZERO, new Progress(""), null);
+        int[] slots = new int[6];
+        Operation recording = slot -> {
+            System.arraycopy(slots, 1, slots, 0, slots.length - 1);
+            slots[slots.length - 1] = slot;
+        };
+        TimedLoop loop = new TimedLoop(recording, communicator, worker, 3, 2, blocking, 4);
+        loop.runNs();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        loop.runNs();
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
+        assertThat(slots).containsExactly(0, 1, 2, 3, 0, 1);
+    }
+
+    @Test
+    void anOperationLastsAsLongAsItsSlowestRankAndEachRankKeepsItsOwnFigures() {
+        Workload work = new Workload(new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 2, 2, false);
+        long[][] samplesNs = {{1000, 100, 100}, {100, 2000, 200}};
+        List<Object> merged = Team.run(new SingleProcess(), 2, job -> {
+            Figures figures = new Figures(job, work, "library", false);
+            Latencies slowest = figures.slowestRanks(List.of(samplesNs[job.member()]));
+            return Arrays.asList(
+                    slowest.percentileUs(50),
+                    slowest.percentileUs(99),
+                    figures.perRank(job.member() + 1, List.of(samplesNs[job.member()])));
+        });
+        assertThat(merged)
+                .containsExactly(1.0, null, new PerRank(List.of(1.0, 2.0), List.of(0.1, 0.2), List.of(1.0, 2.0)));
+    }
+
+    @Test
+    void aFloorFindsTheRowThatRoundingMadeSmallerThanItsSize() {
+        long bytes = (1L << 30) / 3 / 16 * 16 * 3;
+        List<Point> points = List.of(new Point(
+                "all_gather",
+                "library",
+                "float",
+                "none",
+                -1,
+                bytes,
+                bytes / 12,
+                bytes / 3,
+                false,
+                1.0,
+                1.0,
+                100.0,
+                0L,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null));
+        assertThat(BusbwFloor.parse("allgather:1G=100").miss(points)).isEmpty();
+        assertThat(BusbwFloor.parse("allgather:1G=100.1").miss(points))
+                .get()
+                .asString()
+                .contains("below the 100.1 GB/s");
+        assertThat(BusbwFloor.parse("allgather:2G=1").miss(points))
+                .get()
+                .asString()
+                .contains("not measured");
+    }
+}

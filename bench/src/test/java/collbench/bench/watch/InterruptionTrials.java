@@ -1,0 +1,69 @@
+package collbench.bench.watch;
+
+import collbench.bench.testing.Launch;
+import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A benchmark, not a test: stops or kills a random rank at a random moment of many runs, and counts what went wrong.
+ * Arguments: the number of runs, the seed, and how many seconds an undisturbed run takes.
+ */
+public final class InterruptionTrials {
+    private static final int RANKS = 2;
+    private static final int TIMEOUT_SECONDS = 2;
+
+    private InterruptionTrials() {}
+
+    public static void main(String[] arguments) throws IOException {
+        SplittableRandom random = new SplittableRandom(Long.parseLong(arguments[1]));
+        Path file = Files.createTempDirectory("collbench").resolve("run.json");
+        for (int run = 0; run < Integer.parseInt(arguments[0]); run++) {
+            String signal = random.nextBoolean() ? "STOP" : "KILL";
+            long delayNs = (long) (random.nextDouble(Double.parseDouble(arguments[2])) * 1e9);
+            System.out.println(trial(file, signal, random.nextInt(RANKS), delayNs));
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private static String trial(Path file, String signal, int victim, long delayNs) {
+        Running job = Launch.bench(
+                        "all_reduce -e 256K --time-per-point 20ms --transport ucx -T " + TIMEOUT_SECONDS + " --output",
+                        file)
+                .ranks(RANKS)
+                .limit(Duration.ofSeconds(40))
+                .start();
+        List<Long> pids = List.of();
+        while (pids.size() < RANKS && job.process().isAlive()) {
+            LockSupport.parkNanos(5_000_000);
+            pids = job.process().children().map(ProcessHandle::pid).sorted().toList();
+        }
+        LockSupport.parkNanos(delayNs);
+        // Only while it is still ours: the run may be over.
+        long pid = pids.get(victim);
+        if (job.process().children().anyMatch(child -> child.pid() == pid)) {
+            Signals.send(signal, pid);
+        }
+        long startNs = System.nanoTime();
+        Outcome outcome = job.await();
+        double seconds = (double) (System.nanoTime() - startNs) / 1e9;
+        return String.format(
+                Locale.ROOT,
+                "%s rank %d at %.2f s: exit %d after %.1f s, %d left, file %s; %s",
+                signal,
+                victim,
+                (double) delayNs / 1e9,
+                outcome.exit(),
+                seconds,
+                Signals.survivors(pids).size(),
+                Files.exists(file) ? Outcome.result(file).status().label() : "none",
+                outcome.messages());
+    }
+}
