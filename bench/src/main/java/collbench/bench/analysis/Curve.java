@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One result's points of one series, by rising size, and the figures that sum them up. */
 public record Curve(String name, RunGroup source, Series series, List<Point> points) {
@@ -28,6 +29,15 @@ public record Curve(String name, RunGroup source, Series series, List<Point> poi
     /** NaN if the size was not measured. */
     public double timeUsAt(long bytes) {
         return at(bytes).map(RunGroup::timeUs).orElse(Double.NaN);
+    }
+
+    /** Logs print two decimals, which on a log axis makes stairs of the small sizes. Their times give those in full. */
+    public @Nullable Double unroundedBusbwGbS(Point point) {
+        Point peak = peak();
+        if (point.busbwGbS() == null || point.busbwGbS() >= 1 || busbwGbS(peak) < 1) {
+            return point.busbwGbS();
+        }
+        return busbwGbS(peak) * ((double) point.bytes() / (double) peak.bytes()) * RunGroup.timeUs(peak) / RunGroup.timeUs(point);
     }
 
     public String latency() {

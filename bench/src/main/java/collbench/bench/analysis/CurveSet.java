@@ -119,13 +119,12 @@ public record CurveSet(List<Curve> curves) {
             if (!shared.isEmpty()) {
                 sentences.add(Stream.of(shared.getFirst(), shared.getLast())
                         .distinct()
-                        .map(bytes ->
-                                String.format(Locale.ROOT, "%.2f at %s", speedRatio(curve, bytes), Sizes.format(bytes)))
+                        .map(bytes -> String.format(
+                                Locale.ROOT, "%.2f times as fast at %s", speedRatio(curve, bytes), Sizes.format(bytes)))
                         .collect(Collectors.joining(
                                 " and ",
-                                "the speed of " + curve.name() + " over that of "
-                                        + reference().name() + " is ",
-                                "")));
+                                curve.name() + " is ",
+                                ", against " + reference().name())));
             }
         }
         return sentences;

@@ -27,7 +27,8 @@ final class InputOptions {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this text.")
-    private boolean help;
+    @SuppressWarnings("UnusedVariable") // picocli acts on it.
+private boolean help;
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec spec;

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runs of nccl-tests and rccl-tests in a job's output, and our own tables, which have the same layout. */
+@SuppressWarnings("BadInstanceof") // It names a match and tests for one in a single step.
 final class NcclLog {
     /** A run's parts in the order printed. Any may be missing; one that comes again starts the next run. */
     private enum Part {

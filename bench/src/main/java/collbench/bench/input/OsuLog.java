@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runs of the OSU micro-benchmarks in a job's output. Sizes stay as printed. */
+@SuppressWarnings("BadInstanceof") // It names a match and tests for one in a single step.
 final class OsuLog {
     private static final Pattern TITLE =
             Pattern.compile("# OSU (MPI_?[A-Za-z_]*|[A-Za-z]+)(?:-(\\w+))? (.*?) ?Test(?: v(\\S+))?");

@@ -28,7 +28,8 @@ public final class ResultFiles {
     private ResultFiles() {}
 
     /**
-     * @return at least one run, in the order of the file
+     * Returns at least one run, in the order of the file.
+     *
      * @throws BenchException naming the file, if it cannot be read or holds no benchmark's output
      */
     public static List<RunResult> read(Path file, Hints hints) {

@@ -50,7 +50,7 @@ public final class ComparisonText {
     private static void describe(Comparison comparison, CurveSet set, List<String> lines) {
         lines.addAll(List.of("", "== " + set.title()));
         comparison.unfairness(set).forEach(warning -> lines.add("Warning: not like for like: " + warning));
-        set.ends().forEach(sentence -> lines.add(Banner.capitalised(sentence) + "."));
+        set.ends().forEach(sentence -> lines.add(sentence + "."));
         lines.add("Lead: " + set.lead());
         lines.addAll(set.outliers());
         lines.add("");

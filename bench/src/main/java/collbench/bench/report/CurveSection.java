@@ -40,7 +40,12 @@ final class CurveSection implements Section {
             boolean likeTheFirst = set.reference().series().inPlace()
                             == sets.getFirst().reference().series().inPlace()
                     && (set.curves().size() > 1) == (sets.getFirst().curves().size() > 1);
-            cards.add(new Card(set.title(), likeTheFirst && cards.size() < OPEN_CARDS, blocks(input, set)));
+            boolean alone =
+                    set.curves().size() == 1 && input.comparison().sides().size() > 1;
+            cards.add(new Card(
+                    set.title() + (alone ? ", only " + set.reference().name() : ""),
+                    likeTheFirst && cards.size() < OPEN_CARDS,
+                    blocks(input, set)));
         }
         return cards;
     }
@@ -60,10 +65,21 @@ final class CurveSection implements Section {
     private static List<Block> blocks(ReportInput input, CurveSet set) {
         Plots plots = new Plots(input, set);
         List<Chart> charts = new ArrayList<>();
-        plots.add("Bus bandwidth", "GB/s", curve -> plots.line(curve, plots.figures(curve, Point::busbwGbS)), charts);
+        plots.add(
+                "Bus bandwidth",
+                "GB/s",
+                curve -> plots.line(curve, plots.figures(curve, curve::unroundedBusbwGbS)),
+                charts);
         plots.add("Latency", "µs", plots::timesWithTails, charts);
         if (set.curves().size() > 1) {
-            plots.add("Speed against " + set.reference().name(), "×", plots::againstReference, charts);
+            Plots shared = new Plots(
+                    input,
+                    set,
+                    set.sizes().stream()
+                            .filter(bytes ->
+                                    set.curves().stream().skip(1).anyMatch(curve -> set.speedRatio(curve, bytes) > 0))
+                            .toList());
+            shared.add("Speed against " + set.reference().name(), "×", shared::againstReference, charts);
         }
         plots.add("Speed against the usual level", "×", plots::againstUsual, charts);
 

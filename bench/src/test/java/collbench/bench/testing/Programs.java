@@ -27,7 +27,7 @@ public final class Programs {
                 command.redirectOutput(out.toFile()).redirectError(err.toFile()).start(),
                 out,
                 err,
-                Duration.ofSeconds(180));
+                Duration.ofMinutes(3));
     }
 
     public static void checkMetrics(Path file) throws IOException {
