@@ -28,6 +28,10 @@ final class Baseline {
     private final Map<PointKey, Level> levels = new HashMap<>();
     private final List<Night> recent = new ArrayList<>();
     private @Nullable Noise noise;
+
+    /** The levels of the noise's points, in their order. */
+    private List<Level> fittedLevels = List.of();
+
     private int nights;
     private int nightsAtFit;
     private int nightsAtAcceptance;
@@ -50,7 +54,7 @@ final class Baseline {
         double[] spreads = noiseFor(night.keys()).pointSpreads;
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {
-                Level level = levels.computeIfAbsent(night.keys().get(i), _ -> new Level());
+                Level level = fittedLevels.get(i);
                 if (!reading.worse[i] && !reading.better[i]) {
                     level.addSound(values[i]);
                 }
@@ -69,22 +73,25 @@ final class Baseline {
         double[] values = night.logs(metric);
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {
-                Level level = new Level();
-                level.addSound(values[i]);
-                levels.put(night.keys().get(i), level);
+                levelOf(night.keys().get(i)).restartAt(values[i]);
             }
         }
         nightsAtAcceptance = nights;
     }
 
+    private Level levelOf(PointKey key) {
+        return levels.computeIfAbsent(key, _ -> new Level());
+    }
+
     /** Fitting is the costly part, and in a long history one more night changes it little. */
     private Noise noiseFor(List<PointKey> keys) {
-        int patience = Math.clamp(nights / 10 - 2, 1, NOISE_NIGHTS);
-        if (noise == null || nights - nightsAtFit >= patience || !noise.keys.equals(keys)) {
+        int patience = Math.clamp((nights - 20) / 3, 1, NOISE_NIGHTS);
+        if (noise == null || nights - nightsAtFit >= patience || !keys.equals(noise.keys)) {
             noise = new Noise(
                     metric,
                     keys,
                     recent.stream().map(night -> night.logs(metric, keys)).toList());
+            fittedLevels = keys.stream().map(this::levelOf).toList();
             nightsAtFit = nights;
         }
         return noise;
@@ -111,9 +118,9 @@ final class Baseline {
             centres = new double[fit.keys.size()];
             levelNights = new int[centres.length];
             for (int i = 0; i < centres.length; i++) {
-                Level level = Double.isNaN(fit.pointSpreads[i]) ? null : levels.get(fit.keys.get(i));
-                centres[i] = level == null ? Double.NaN : level.centre();
-                levelNights[i] = level == null ? Level.NIGHTS : level.nights();
+                Level level = fittedLevels.get(i);
+                centres[i] = Double.isNaN(fit.pointSpreads[i]) ? Double.NaN : level.centre();
+                levelNights[i] = Double.isNaN(centres[i]) ? Level.NIGHTS : level.nights();
             }
             changes = changesOf(night);
             tonight = new Changes(changes);
@@ -183,7 +190,7 @@ final class Baseline {
         }
 
         private double changeOf(Stretch stretch, Changes night) {
-            if (stretch.equals(fit.wholeSweep)) {
+            if (fit.isWholeSweep(stretch)) {
                 return night.shared;
             }
             double sum = 0;

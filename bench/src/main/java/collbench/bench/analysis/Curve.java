@@ -37,7 +37,10 @@ public record Curve(String name, RunGroup source, Series series, List<Point> poi
         if (point.busbwGbS() == null || point.busbwGbS() >= 1 || busbwGbS(peak) < 1) {
             return point.busbwGbS();
         }
-        return busbwGbS(peak) * ((double) point.bytes() / (double) peak.bytes()) * RunGroup.timeUs(peak) / RunGroup.timeUs(point);
+        return busbwGbS(peak)
+                * ((double) point.bytes() / (double) peak.bytes())
+                * RunGroup.timeUs(peak)
+                / RunGroup.timeUs(point);
     }
 
     public String latency() {

@@ -87,7 +87,7 @@ public final class HistoryFolder {
             if (file.toString().endsWith(ACCEPTANCE_ENDING)) {
                 return new Content(modified(file), List.of(), acceptances(file, match), List.of());
             }
-            List<RunResult> runs = ResultFiles.read(file, hints);
+            List<RunResult> runs = ResultFiles.skim(file, hints);
             RunGroup.requireCollective(file, runs);
             List<Night> nights = RunGroup.split(file, runs, match).stream()
                     .map(HistoryFolder::night)

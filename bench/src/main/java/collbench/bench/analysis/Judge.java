@@ -3,11 +3,11 @@ package collbench.bench.analysis;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.Baseline.Reading;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Deque;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -24,7 +24,7 @@ public final class Judge {
 
     private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
     private final Set<PointKey> expected = new LinkedHashSet<>();
-    private Map<PointKey, Integer> nightsInARow = new HashMap<>();
+    private final Deque<List<PointKey>> lastLayouts = new ArrayDeque<>();
     private @Nullable Night lastGood;
     private int nights;
 
@@ -45,24 +45,31 @@ public final class Judge {
         Judgement judgement = judge(night, readings);
         if (night.failures.isEmpty()) {
             baselines.forEach((metric, baseline) -> baseline.learn(night, requireNonNull(readings.get(metric))));
-            Map<PointKey, Integer> longer = HashMap.newHashMap(night.keys().size());
-            for (PointKey key : night.timedKeys()) {
-                int inARow = nightsInARow.getOrDefault(key, 0) + 1;
-                longer.put(key, inARow);
-                if (inARow >= NIGHTS_TO_BE_EXPECTED) {
-                    expected.add(key);
-                }
-            }
-            nightsInARow = longer;
+            expectFrom(night.timedKeys());
             lastGood = judgement.verdict().isBad() ? lastGood : night;
             nights++;
         }
         return judgement;
     }
 
+    private void expectFrom(List<PointKey> layout) {
+        lastLayouts.add(layout);
+        if (lastLayouts.size() == NIGHTS_TO_BE_EXPECTED) {
+            List<PointKey> common = new ArrayList<>(layout);
+            for (List<PointKey> earlier : lastLayouts) {
+                if (!earlier.equals(layout)) {
+                    common.retainAll(new HashSet<>(earlier));
+                }
+            }
+            expected.addAll(common);
+            lastLayouts.remove();
+        }
+    }
+
     /** Makes this night's times, and its list of points, the norm. */
     public void accept(Night night) {
         baselines.values().forEach(baseline -> baseline.accept(night));
+        lastLayouts.clear();
         expected.clear();
         expected.addAll(night.timedKeys());
         lastGood = night;
@@ -79,7 +86,7 @@ public final class Judge {
         List<Finding> findings = findings(night, readings);
         findings.addAll(Finding.of(Metric.TIME, night, times.changes(), times.better()));
         List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
-        long unjudged = Arrays.stream(times.changes()).filter(Double::isNaN).count();
+        int unjudged = times.changes().length - Robust.count(times.changes());
 
         Verdict verdict = findings.isEmpty() ? Verdict.PASS : Verdict.IMPROVEMENT;
         if (!failures.isEmpty()) {
@@ -107,15 +114,18 @@ public final class Judge {
                 fresh[i] = reading.worse()[i] && !named[i];
                 named[i] |= fresh[i];
             }
-            Finding.of(metric, night, reading.changes(), fresh).stream()
-                    .sorted(Comparator.comparingDouble(Finding::ratio).reversed())
-                    .forEach(findings::add);
+            List<Finding> found = Finding.of(metric, night, reading.changes(), fresh);
+            found.sort((first, second) -> Double.compare(second.ratio(), first.ratio()));
+            findings.addAll(found);
         });
         return findings;
     }
 
     private List<String> missing(Night night) {
         Set<PointKey> present = new HashSet<>(night.timedKeys());
+        if (present.containsAll(expected)) {
+            return List.of();
+        }
         Map<Series, TreeSet<Long>> missing = new LinkedHashMap<>();
         expected.stream()
                 .filter(key -> !present.contains(key))

@@ -21,6 +21,11 @@ final class Level {
         return values.length;
     }
 
+    void restartAt(double value) {
+        set(new double[] {value});
+        betterValues = new double[0];
+    }
+
     /** Takes a night on which the point was not flagged. */
     void addSound(double value) {
         if (values.length < NIGHTS) {

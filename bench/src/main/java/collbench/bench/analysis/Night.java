@@ -5,18 +5,23 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The little of a run that judging needs, so that ten thousand fit in memory. */
 public final class Night {
+    /** Nights with the same points share one list, which saves memory and makes comparing the lists free. */
+    private static final Map<List<PointKey>, List<PointKey>> LAYOUTS = new ConcurrentHashMap<>();
+
     private final Path file;
     private final Instant time;
     private final Setup setup;
-    private final List<PointKey> keys = new ArrayList<>();
+    private final List<PointKey> keys;
     private final double[][] logs;
     private final double[] busbwGbS;
     final List<String> failures;
@@ -29,16 +34,19 @@ public final class Night {
         this.time = time;
         this.setup = group.setup();
         List<Point> points = new ArrayList<>();
+        List<PointKey> ownKeys = new ArrayList<>();
         group.curves().forEach((series, curve) -> {
-            curve.forEach(point -> keys.add(new PointKey(series, point.bytes())));
+            curve.forEach(point -> ownKeys.add(new PointKey(series, point.bytes())));
             points.addAll(curve);
         });
-        logs = Arrays.stream(Metric.values())
-                .map(metric -> points.stream().mapToDouble(metric::logOf).toArray())
-                .toArray(double[][]::new);
-        busbwGbS = points.stream()
-                .mapToDouble(point -> Objects.requireNonNullElse(point.busbwGbS(), Double.NaN))
-                .toArray();
+        keys = LAYOUTS.computeIfAbsent(ownKeys, Collections::unmodifiableList);
+        logs = new double[Metric.values().length][points.size()];
+        for (Metric metric : Metric.values()) {
+            Arrays.setAll(logs(metric), point -> metric.logOf(points.get(point)));
+        }
+        busbwGbS = new double[points.size()];
+        Arrays.setAll(
+                busbwGbS, point -> Objects.requireNonNullElse(points.get(point).busbwGbS(), Double.NaN));
         failures = group.failures();
         wrongData = !failures.isEmpty() && group.hasWrongData();
         circumstances = group.circumstances();
@@ -63,6 +71,9 @@ public final class Night {
     }
 
     List<PointKey> timedKeys() {
+        if (Robust.count(logs(Metric.TIME)) == keys.size()) {
+            return keys;
+        }
         return IntStream.range(0, keys.size())
                 .filter(point -> !Double.isNaN(logs(Metric.TIME)[point]))
                 .mapToObj(keys::get)

@@ -81,6 +81,11 @@ final class Noise {
         wholeSweep = points < LEAST_POINTS_TO_SHARE ? null : wholeSweep();
     }
 
+    /** No other stretch is long enough to be taken for it. */
+    boolean isWholeSweep(Stretch stretch) {
+        return stretch.to - stretch.from >= LEAST_POINTS_TO_SHARE;
+    }
+
     private Stretch wholeSweep() {
         double spread = Math.max(metric.leastSpread, Robust.spreadOfSteps(sharedSteps));
         double freedom = freedom(Arrays.stream(stepCounts).max().orElseThrow());

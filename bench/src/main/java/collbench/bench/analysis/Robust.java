@@ -9,6 +9,14 @@ public final class Robust {
 
     private Robust() {}
 
+    static int count(double[] values) {
+        int count = 0;
+        for (double value : values) {
+            count += Double.isNaN(value) ? 0 : 1;
+        }
+        return count;
+    }
+
     public static double median(double[] values) {
         return quantile(values, 0.5);
     }

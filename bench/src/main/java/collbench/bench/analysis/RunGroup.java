@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Runs of one set-up that count as one, such as the five collectives of one job's log. */
@@ -22,23 +21,21 @@ public final class RunGroup {
     private final Path file;
     private final Setup setup;
     private final List<RunResult> runs;
+    private final List<Point> points = new ArrayList<>();
     private final Map<Series, List<Point>> curves = new LinkedHashMap<>();
 
     private RunGroup(Path file, Setup setup, List<RunResult> runs) {
         this.file = file;
         this.setup = setup;
         this.runs = List.copyOf(runs);
-        Map<Series, TreeMap<Long, List<Point>>> repeats = new LinkedHashMap<>();
-        for (Point point : points()) {
+        runs.forEach(run -> points.addAll(Runs.inCommonTerms(run)));
+        for (Point point : points) {
             // Sizes that rounded down to nothing measure no transfer, and have no place on a log axis.
             if (point.bytes() > 0) {
-                repeats.computeIfAbsent(Series.of(point), _ -> new TreeMap<>())
-                        .computeIfAbsent(point.bytes(), _ -> new ArrayList<>(1))
-                        .add(point);
+                curves.computeIfAbsent(Series.of(point), _ -> new ArrayList<>()).add(point);
             }
         }
-        repeats.forEach((series, sizes) ->
-                curves.put(series, sizes.values().stream().map(RunGroup::middle).toList()));
+        curves.replaceAll((_, curve) -> middleOfEachSize(curve));
     }
 
     /** A group for each set-up. Of a point that was measured several times, the middle one stands. */
@@ -50,6 +47,9 @@ public final class RunGroup {
 
     /** As {@link #merge}, but a run that repeats an earlier one's curves goes into a later group. */
     static List<RunGroup> split(Path file, List<RunResult> runs, List<String> match) {
+        if (runs.size() == 1) {
+            return merge(file, runs, match);
+        }
         List<RunGroup> groups = new ArrayList<>();
         bySetup(runs, match).forEach((setup, same) -> {
             List<List<RunResult>> rounds = new ArrayList<>();
@@ -81,9 +81,17 @@ public final class RunGroup {
                 .collect(Collectors.groupingBy(run -> Setup.of(run, match), LinkedHashMap::new, Collectors.toList()));
     }
 
-    private static Point middle(List<Point> repeats) {
-        repeats.sort(Comparator.comparingDouble(RunGroup::timeUs));
-        return repeats.get((repeats.size() - 1) / 2);
+    private static List<Point> middleOfEachSize(List<Point> curve) {
+        curve.sort(Comparator.comparingLong(Point::bytes).thenComparingDouble(RunGroup::timeUs));
+        List<Point> middles = new ArrayList<>();
+        int from = 0;
+        for (int to = 1; to <= curve.size(); to++) {
+            if (to == curve.size() || curve.get(to).bytes() != curve.get(from).bytes()) {
+                middles.add(curve.get((from + to - 1) / 2));
+                from = to;
+            }
+        }
+        return middles;
     }
 
     /** NaN if there is none. A bandwidth test prints no time, so there it is the time that its rate implies. */
@@ -112,7 +120,7 @@ public final class RunGroup {
     }
 
     public List<Point> points() {
-        return runs.stream().flatMap(run -> Runs.inCommonTerms(run).stream()).toList();
+        return points;
     }
 
     boolean hasWrongData() {

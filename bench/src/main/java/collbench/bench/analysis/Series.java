@@ -31,6 +31,27 @@ public record Series(String collective, String algorithm, String type, String op
         return new Series(collective, algorithm, type, op, root, newInPlace);
     }
 
+    /** A record's own equals and hashCode are slow until fully compiled, and a long history calls these by the million. */
+    @Override
+    public boolean equals(Object other) {
+        return this == other
+                || (other instanceof Series series
+                        && inPlace == series.inPlace
+                        && root == series.root
+                        && collective.equals(series.collective)
+                        && algorithm.equals(series.algorithm)
+                        && type.equals(series.type)
+                        && op.equals(series.op));
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * (31 * collective.hashCode() + algorithm.hashCode()) + type.hashCode())
+                + op.hashCode()
+                + 2 * root
+                + (inPlace ? 1 : 0);
+    }
+
     @Override
     public String toString() {
         return collective + " (" + detail() + ")";

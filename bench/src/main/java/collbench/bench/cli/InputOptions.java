@@ -28,7 +28,7 @@ final class InputOptions {
             usageHelp = true,
             description = "Show this text.")
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
-private boolean help;
+    private boolean help;
 
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec spec;

@@ -2,11 +2,12 @@ package collbench.bench.input;
 
 import collbench.bench.output.ResultJson;
 import collbench.core.BenchException;
+import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,18 +19,21 @@ import org.jspecify.annotations.Nullable;
 final class JsonLogs {
     private JsonLogs() {}
 
-    static List<RunResult> read(InputStream in) throws IOException {
-        ObjectMapper mapper = ResultJson.mapper();
+    static List<RunResult> read(InputStream in, boolean inFull) throws IOException {
         List<RunResult> runs = new ArrayList<>();
         RcclRecords records = new RcclRecords();
-        try (JsonParser parser = mapper.createParser(in)) {
+        try (JsonParser parser = ResultJson.mapper()
+                .reader()
+                .with(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                .createParser(in)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token != JsonToken.START_OBJECT) {
                     continue;
                 }
-                ObjectNode json = mapper.readTree(parser);
+                List<Point> points = new ArrayList<>();
+                ObjectNode json = readObject(parser, inFull, points);
                 if (json.has("schema")) {
-                    runs.add(ownResult(json));
+                    runs.add(ownResult(json, points));
                 } else if (json.has("results") && json.has("config")) {
                     runs.add(NcclDocument.read(json));
                 } else if (json.has("busBw") && json.has("size")) {
@@ -42,32 +46,30 @@ final class JsonLogs {
         return runs;
     }
 
-    private static RunResult ownResult(ObjectNode json) throws IOException {
-        JsonNode schema = json.path("schema");
-        if (schema.isNumber() && schema.asDouble() > RunResult.SCHEMA) {
-            throw BenchException.badInput("it has schema " + schema + ", and this collbench reads up to schema "
-                    + RunResult.SCHEMA + "; use a newer collbench");
+    /** Leaves an empty array in place of our own points, which go into {@code points}. */
+    private static ObjectNode readObject(JsonParser parser, boolean inFull, List<Point> points) throws IOException {
+        ObjectNode json = ResultJson.mapper().createObjectNode();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("points")) {
+                points.addAll(new PointReader(parser, inFull).readAll());
+                json.putArray(name);
+            } else {
+                json.set(name, parser.readValueAsTree());
+            }
+            if (name.equals("schema") && json.path(name).asDouble() > RunResult.SCHEMA) {
+                throw BenchException.badInput("it has schema " + json.path(name)
+                        + ", and this collbench reads up to schema " + RunResult.SCHEMA + "; use a newer collbench");
+            }
         }
-        require(schema.asInt() >= 1, "schema");
+        return json;
+    }
+
+    private static RunResult ownResult(ObjectNode json, List<Point> points) throws IOException {
+        require(json.path("schema").asInt() >= 1, "schema");
         require(json.path("tool").isTextual(), "tool");
         require(json.path("status").isTextual(), "status");
         require(json.path("points").isArray(), "points");
         require(!json.hasNonNull("ranks") || json.path("ranks").asInt() > 0, "ranks");
-        for (JsonNode point : json.path("points")) {
-            require(point.path("collective").isTextual(), "collective");
-            require(point.path("bytes").asLong(-1) >= 0, "bytes");
-            for (String figure : List.of("time_us", "algbw_gb_s", "busbw_gb_s")) {
-                require(point.path(figure).asDouble() >= 0, figure);
-            }
-            // A result that a script wrote may hold no more than the documented minimum.
-            ObjectNode fields = (ObjectNode) point;
-            setIfAbsent(fields, "algorithm", "library");
-            setIfAbsent(fields, "type", "");
-            setIfAbsent(fields, "op", "none");
-            if (!fields.has("root")) {
-                fields.put("root", -1);
-            }
-        }
         for (JsonNode device : json.path("devices")) {
             require(device.isObject(), "devices");
             List.of("host", "bus_id", "device_name").forEach(name -> setIfAbsent((ObjectNode) device, name, ""));
@@ -75,7 +77,9 @@ final class JsonLogs {
         for (String part : List.of("arguments", "libraries", "settings", "labels", "warnings", "skipped")) {
             require(json.path(part).valueStream().noneMatch(JsonNode::isNull), part);
         }
-        return ResultJson.mapper().treeToValue(json, RunResult.class);
+        RunResult.Builder run = Runs.copyOf(ResultJson.mapper().treeToValue(json, RunResult.class));
+        run.points.addAll(points);
+        return run.build();
     }
 
     private static void setIfAbsent(ObjectNode object, String name, String value) {
@@ -84,7 +88,7 @@ final class JsonLogs {
         }
     }
 
-    private static void require(boolean sound, String field) {
+    static void require(boolean sound, String field) {
         if (!sound) {
             throw BenchException.badInput("not a sound result file: '" + field + "' is missing or invalid");
         }

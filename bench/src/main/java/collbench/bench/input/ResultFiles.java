@@ -33,12 +33,21 @@ public final class ResultFiles {
      * @throws BenchException naming the file, if it cannot be read or holds no benchmark's output
      */
     public static List<RunResult> read(Path file, Hints hints) {
+        return read(file, hints, true);
+    }
+
+    /** As {@link #read}, but faster, and with no more of each point than a verdict needs. */
+    public static List<RunResult> skim(Path file, Hints hints) {
+        return read(file, hints, false);
+    }
+
+    private static List<RunResult> read(Path file, Hints hints, boolean inFull) {
         try {
             if (Files.isDirectory(file)) {
                 throw BenchException.badInput("it is a folder, not a file");
             }
             checkSize(Files.size(file));
-            List<RunResult> runs = parse(file);
+            List<RunResult> runs = parse(file, inFull);
             if (runs.isEmpty()) {
                 throw BenchException.badInput(
                         "not the output of collbench, nccl-tests, rccl-tests or OSU (as text or JSON, in UTF-8)");
@@ -72,13 +81,13 @@ public final class ResultFiles {
         }
     }
 
-    private static List<RunResult> parse(Path file) throws IOException {
+    private static List<RunResult> parse(Path file, boolean inFull) throws IOException {
         try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
             in.mark(HEAD_BYTES);
             String head = new String(in.readNBytes(HEAD_BYTES), UTF_8);
             in.reset();
             if (JSON_START.matcher(head).lookingAt()) {
-                return JsonLogs.read(in);
+                return JsonLogs.read(in, inFull);
             }
             NcclLog nccl = new NcclLog();
             OsuLog osu = new OsuLog();

@@ -245,7 +245,7 @@ class ResultFilesTest {
                     {"schema": 2, "points": 7}                                    | schema 2
                     {"schema": 1, "tool": "collbench", "stat                      | damaged JSON at line 1
                     {"schema": 1, "tool": "x", "status": "ok"}                    | 'points'
-                    {"schema": 1, "tool": "x", "status": "ok", "points": [null]}  | 'collective'
+                    {"schema": 1, "tool": "x", "status": "ok", "points": [{}]}    | 'collective'
                     {"schema": 1, "tool": "x", "status": "fine", "points": []}    | damaged JSON
                     """)
     void whatIsNoResultIsRefusedByName(String content, String cause) throws IOException {
