@@ -32,6 +32,8 @@ final class JvmFlags {
             flags.add("-XX:+UseSerialGC");
         }
         if (ANALYSIS.contains(command)) {
+            // These end before the optimising compiler has earned what it costs.
+            flags.add("-XX:TieredStopAtLevel=1");
             return flags;
         }
         // By default the heap starts at a 64th of the node's memory, in every rank.

@@ -7,12 +7,17 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import collbench.bench.testing.InProcess;
+import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;
+import collbench.core.result.Batches;
 import collbench.core.result.Method;
+import collbench.core.result.PerRank;
 import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
+import collbench.core.result.Tail;
+import collbench.core.result.WrongElement;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -222,6 +227,37 @@ class ResultFilesTest {
                 InProcess.bench("export", "--format", "json", LOGS.resolve(log)).exits(0);
 
         assertThat(read(json.out())).isEqualTo(read(text(log)));
+    }
+
+    @Test
+    void everyPartOfOurOwnPointsIsRead() {
+        RunResult.Builder run = MadeUp.night(0, _ -> 1);
+        run.points.add(new Point(
+                "reduce",
+                "ring",
+                "half",
+                "max",
+                3,
+                16,
+                8,
+                4,
+                true,
+                1.5,
+                2.5,
+                3.5,
+                7L,
+                4.5,
+                5.5,
+                6.5,
+                7.5,
+                "note",
+                new WrongElement(1, 2, "3", "4"),
+                new Batches(20, 6, 1, 1.0, 2.0, true, 1.25, 3),
+                new Tail(9, 1, 2, 3, "HIST"),
+                new PerRank(List.of(1.0), List.of(2.0), List.of(3.0))));
+
+        assertThat(ResultFiles.read(MadeUp.save(run, folder.resolve("run")), Hints.NONE))
+                .containsExactly(run.build());
     }
 
     @Test
