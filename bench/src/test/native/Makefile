@@ -38,4 +38,4 @@ $(OUT)/hip-on-cuda/lib/librccl.so.1:
 
 %.so: %.cu host_kernels.h
 	{ cat $<; sed -n 's/^ *KERNEL \([A-Za-z0-9]*\).*/EXPORT_KERNEL(\1)/p' $<; } | \
-	$(CXX) -std=c++17 $(FLAGS) -ffp-contract=off -Wno-attributes -Wno-unknown-pragmas -include host_kernels.h -x c++ -
+	$(CXX) -std=c++17 $(FLAGS) -ffp-contract=off -w -include host_kernels.h -x c++ -

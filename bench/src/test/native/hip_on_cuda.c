@@ -8,9 +8,9 @@
 
 #define CU(name, ...)                                                                                                  \
   ({                                                                                                                   \
-    static hipError_t (*function)();                                                                                   \
-    function = function ? function : dlsym(dlopen("libcuda.so.1", RTLD_LAZY), #name);                                  \
-    function(__VA_ARGS__);                                                                                             \
+    static hipError_t (*bound)();                                                                                      \
+    bound = bound ? bound : dlsym(dlopen("libcuda.so.1", RTLD_LAZY), #name);                                           \
+    bound(__VA_ARGS__);                                                                                                \
   })
 
 static void *context(int device) {

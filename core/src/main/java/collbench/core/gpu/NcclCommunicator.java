@@ -105,6 +105,9 @@ final class NcclCommunicator implements Communicator {
         if (fp8 && leastCapability < dialect.fp8Capability()) {
             return Optional.of(nccl.name() + " reduces fp8 only on GPUs from sm_" + dialect.fp8Capability() + " on");
         }
+        if (fp8 && work.op() == ReduceOp.AVG && size == 1) {
+            return Optional.of(nccl.name() + " has no kernel that averages fp8 on one rank");
+        }
         int minor = fp8 ? dialect.fp8Minor() : work.type() == DataType.BFLOAT16 || work.op() == ReduceOp.AVG ? 10 : 0;
         return nccl.since(minor)
                 ? Optional.empty()

@@ -16,6 +16,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -37,6 +38,7 @@ final class NcclLog {
 
     private final PrintStream pipe;
     private final Semaphore marksRead = new Semaphore(0);
+    private volatile boolean finishing;
     private volatile NcclNetwork network = NcclNetwork.UNKNOWN;
 
     private NcclLog(PrintStream pipe) {
@@ -56,7 +58,7 @@ final class NcclLog {
             NcclLog log = new NcclLog(new PrintStream(new FileOutputStream(writeEnd), true, ISO_8859_1));
             PrintStream user = destination(level, settings.get("NCCL_DEBUG_FILE"));
             Thread.ofPlatform().daemon().name("nccl-log").start(() -> log.relay(readEnd, level, user));
-            Runtime.getRuntime().addShutdownHook(new Thread(log::catchUp));
+            Runtime.getRuntime().addShutdownHook(new Thread(log::finish));
 
             boolean talkative = TALKATIVE.contains(level);
             Libc.setenv("NCCL_DEBUG_FILE", writeEnd, true);
@@ -119,14 +121,24 @@ final class NcclLog {
     }
 
     private void relay(InputStream readEnd, String level, PrintStream user) {
-        new BufferedReader(new InputStreamReader(readEnd, ISO_8859_1)).lines().forEach(line -> {
+        Iterator<String> lines = new BufferedReader(new InputStreamReader(readEnd, ISO_8859_1)).lines().iterator();
+        boolean done = false;
+        while (!done && lines.hasNext()) {
+            String line = lines.next();
             if (line.endsWith(MARK)) {
+                done = finishing;
                 marksRead.release();
             } else {
                 network = network.hearing(line);
                 atLevel(level, line).ifPresent(text -> user.print(text + "\n"));
             }
-        });
+        }
+    }
+
+    /** A JVM that exits waits 300 ms for any thread that is still in a system call. */
+    private void finish() {
+        finishing = true;
+        catchUp();
     }
 
     private synchronized void catchUp() {
