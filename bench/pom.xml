@@ -189,6 +189,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>collbench.launcher.Launcher</mainClass>
                   <manifestEntries>
+                    <Add-Opens>java.base/sun.nio.ch</Add-Opens>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>

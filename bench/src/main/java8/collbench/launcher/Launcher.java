@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +23,7 @@ public final class Launcher {
 
     private static final String RESTARTED = "collbench.restarted";
     private static final String PARENT = "collbench.parent";
+    private static final String PMI_FD = "PMI_FD";
     private static final int BAD_ENVIRONMENT = 3;
 
     private Launcher() {}
@@ -36,7 +38,7 @@ public final class Launcher {
         List<String> flags = JvmFlags.forCommand(arguments.length == 0 ? "" : arguments[0], command);
         flags.add("-D" + RESTARTED + "=true");
         command.addAll(0, flags);
-        if (JavaFinder.majorVersion(System.getProperty("java.specification.version")) >= NEEDED_VERSION) {
+        if (JavaFinder.majorVersion(version()) >= NEEDED_VERSION) {
             command.add(0, System.getProperty("java.home") + "/bin/java");
             process().getMethod("replace", List.class, String.class).invoke(null, command, locale());
         } else {
@@ -62,14 +64,9 @@ public final class Launcher {
     private static int runAsChild(List<String> arguments) throws IOException, InterruptedException {
         Optional<File> java = JavaFinder.find();
         if (!java.isPresent()) {
-            if (!isFirstRank()) {
-                // Rank 0 says it for all, and its exit ends the job. A rank that is still here has its own problem.
-                Thread.sleep(5000);
-            }
-            System.err.println("collbench: needs Java " + NEEDED_VERSION + ", but this is Java "
-                    + System.getProperty("java.specification.version") + " and no newer one is in " + JavaFinder.PLACES
-                    + "; install a JDK " + NEEDED_VERSION + " or set JAVA_HOME to one");
-            return BAD_ENVIRONMENT;
+            return refuse(
+                    "needs Java " + NEEDED_VERSION + ", but this is Java " + version() + " and no newer one is in "
+                            + JavaFinder.PLACES + "; install a JDK " + NEEDED_VERSION + " or set JAVA_HOME to one");
         }
         ProcessBuilder builder = new ProcessBuilder(
                 java.get().getPath(),
@@ -77,6 +74,10 @@ public final class Launcher {
         builder.command().addAll(arguments);
         if (!locale().isEmpty()) {
             builder.environment().put("LC_ALL", locale());
+        }
+        if (System.getenv(PMI_FD) != null && !passLauncherSocket(builder)) {
+            return refuse("this launcher's connection cannot be passed from Java " + version() + " to Java "
+                    + NEEDED_VERSION + "; put " + java.get() + " in place of java");
         }
         Process child = builder.inheritIO().start();
         // On Ctrl-C or SIGTERM the child must have time to save its result.
@@ -89,6 +90,35 @@ public final class Launcher {
             }
         }));
         return child.waitFor();
+    }
+
+    /**
+     * MPICH's launcher and srun --mpi=pmi2 give a rank an open socket, and Java closes all but the standard streams in
+     * a child. So the socket becomes standard input, which no rank reads. The jar's manifest opens the JDK's dup2.
+     */
+    private static boolean passLauncherSocket(ProcessBuilder child) {
+        try {
+            Method dup2 = Class.forName("sun.nio.ch.InheritedChannel").getDeclaredMethod("dup2", int.class, int.class);
+            dup2.setAccessible(true);
+            dup2.invoke(null, Integer.parseInt(System.getenv(PMI_FD)), 0);
+            child.environment().put(PMI_FD, "0");
+            return true;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError notInThisJava) {
+            return false;
+        }
+    }
+
+    private static int refuse(String message) throws InterruptedException {
+        if (!isFirstRank()) {
+            // Rank 0 says it for all, and its exit ends the job. A rank that is still here has its own problem.
+            Thread.sleep(5000);
+        }
+        System.err.println("collbench: " + message);
+        return BAD_ENVIRONMENT;
+    }
+
+    private static String version() {
+        return System.getProperty("java.specification.version");
     }
 
     /** Batch jobs often run in the C locale, where Java cannot read a label or a path that is not ASCII. */

@@ -24,6 +24,7 @@ final class FfmBinding implements Binding {
 
     private final MpiLibrary library;
     private final long comm;
+    private final int requestBytes;
     private final NativeCall send;
     private final NativeCall receive;
     private final NativeCall waitAll;
@@ -33,10 +34,11 @@ final class FfmBinding implements Binding {
     FfmBinding(MpiJob job) {
         this.library = job.library();
         this.comm = job.comm();
+        this.requestBytes = library.family().handleBytes();
         long bytes = library.constant("BYTE");
         this.send = library.bind("MPI_Isend", 0, 0, bytes, 0, 0, comm);
         this.receive = library.bind("MPI_Irecv", 0, 0, bytes, 0, 0, comm);
-        this.waitAll = library.bind("MPI_Waitall", 0, 0, MpiLibrary.STATUS_IGNORE);
+        this.waitAll = library.bind("MPI_Waitall", 0, 0, library.constant("STATUS_IGNORE"));
     }
 
     @Override
@@ -56,10 +58,10 @@ final class FfmBinding implements Binding {
                 case Integer number -> bound.set(index++, number);
                 case int[] numbers ->
                     bound.set(index++, arena.allocateFrom(JAVA_INT, numbers).address());
-                case ReduceOp op -> bound.set(index++, library.operation(op));
+                case ReduceOp op -> bound.set(index++, library.family().operation(op));
                 case Elements elements -> bound.set(index++, datatype(elements, derivedTypes));
-                case Special.IN_PLACE -> bound.set(index++, MpiLibrary.IN_PLACE);
-                case Special.NO_STATUS -> bound.set(index + 1, MpiLibrary.STATUS_IGNORE);
+                case Special.IN_PLACE -> bound.set(index++, library.constant("IN_PLACE"));
+                case Special.NO_STATUS -> bound.set(index + 1, library.constant("STATUS_IGNORE"));
                 default -> throw new IllegalArgumentException(argument.toString());
             }
         }
@@ -88,7 +90,7 @@ final class FfmBinding implements Binding {
     }
 
     private int start(NativeCall transfer, long address, int bytes, int peer) {
-        long offsetBytes = (long) pending++ * Long.BYTES;
+        long offsetBytes = (long) pending++ * requestBytes;
         if (offsetBytes == requests.byteSize()) {
             // Only the first, untimed, run of a schedule gets here.
             requests = Arena.ofAuto().allocate(JAVA_LONG, 2L * pending).copyFrom(requests);
@@ -118,7 +120,7 @@ final class FfmBinding implements Binding {
                                     0,
                                     rows * ROW_ELEMENTS * elements.type().bytes())
                             .address(),
-                    arena.allocateFrom(JAVA_LONG, row, element).address());
+                    library.handles(arena, row, element).address());
             library.callOn("MPI_Type_commit", whole);
             toFree.addAll(List.of(whole, row));
             return whole;

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,33 +20,49 @@ import java.util.stream.Stream;
  * of its own.
  */
 final class LibraryFinder {
-    private static final List<String> NAMES = List.of("libmpi.so.40", "libmpi.so");
-    private static final Set<String> LAUNCHERS = Set.of("mpirun", "mpiexec", "orterun", "orted", "prterun", "prted");
+    private static final List<String> OF_OPEN_MPI = List.of("libmpi.so.40");
+    private static final List<String> OF_MPICH = List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12");
+    private static final List<String> OF_ANY = Stream.of(OF_OPEN_MPI, OF_MPICH, List.of("libmpi.so"))
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Set<String> OPEN_MPI_LAUNCHERS = Set.of("orterun", "orted", "prterun", "prte", "prted");
+    private static final Set<String> MPICH_LAUNCHERS = Set.of("mpiexec.hydra", "hydra_pmi_proxy", "mpiexec.gforker");
+
+    /** A program that starts ranks, with its links resolved. */
+    record Launcher(Path program, Optional<Path> runtimeLibrary) {}
 
     private LibraryFinder() {}
 
     /** What to hand to {@code dlopen}, the best first: paths, and last the bare names for the loader's own search. */
     static List<String> candidates(Map<String, String> environment) {
-        List<Path> folders = new ArrayList<>();
-        Optional.ofNullable(environment.get("OMPI_LIBDIR_LOC")).map(Path::of).ifPresent(folders::add);
-        for (ProcessHandle launcher : launchers()) {
-            // The launcher has its own MPI's run-time library loaded, wherever the installation keeps it.
-            mappedFile(Long.toString(launcher.pid()), "/libopen-pal")
-                    .map(Path::getParent)
-                    .ifPresent(folders::add);
-            launcher.info().command().map(Path::of).ifPresent(program -> folders.addAll(libraryFolders(program)));
+        return candidates(environment, ancestor());
+    }
+
+    static List<String> candidates(Map<String, String> environment, Optional<Launcher> ancestor) {
+        List<Path> folders = new ArrayList<>(folders(environment, "OMPI_LIBDIR_LOC"));
+        ancestor.ifPresent(launcher -> folders.addAll(libraryFolders(launcher)));
+        // Under srun no ancestor is MPI's, and the loaded module or environment shows in the two search paths.
+        Optional<Launcher> onPath = folders(environment, "PATH").stream()
+                .map(folder -> folder.resolve("mpirun"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .map(mpirun -> new Launcher(resolved(mpirun), Optional.empty()));
+        // The distribution's own MPI is on every PATH, so it says less than a module that has no mpirun, as Cray's.
+        boolean distributions = onPath.filter(launcher -> launcher.program().startsWith("/usr/bin"))
+                .isPresent();
+        if (!distributions) {
+            onPath.ifPresent(launcher -> folders.addAll(libraryFolders(launcher)));
         }
-        // Under srun no ancestor is MPI's, and the loaded module or environment shows in the PATH.
-        for (String folder : environment.getOrDefault("PATH", "").split(":", -1)) {
-            if (Files.isExecutable(Path.of(folder, "mpirun"))) {
-                folders.addAll(libraryFolders(Path.of(folder, "mpirun").toAbsolutePath()));
-                break;
-            }
-        }
+        folders.addAll(folders(environment, "LD_LIBRARY_PATH"));
+
+        List<String> names = ancestor.map(LibraryFinder::libraryNames).orElse(OF_ANY);
+        List<String> bareNames =
+                ancestor.or(() -> onPath).map(LibraryFinder::libraryNames).orElse(OF_ANY);
         Stream<String> paths = folders.stream()
                 .flatMap(folder ->
-                        NAMES.stream().map(name -> folder.resolve(name).toString()));
-        return Stream.concat(paths, NAMES.stream()).distinct().toList();
+                        names.stream().map(name -> folder.resolve(name).toString()));
+        return Stream.concat(paths, bareNames.stream()).distinct().toList();
     }
 
     /** A file that a process ({@code self}, or a pid) has mapped and whose path contains {@code part}. */
@@ -59,20 +76,53 @@ final class LibraryFinder {
         }
     }
 
-    private static List<ProcessHandle> launchers() {
+    static Path resolved(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException gone) {
+            return path;
+        }
+    }
+
+    private static Optional<Launcher> ancestor() {
         return Stream.iterate(
                         ProcessHandle.current().parent(),
                         Optional::isPresent,
                         process -> process.flatMap(ProcessHandle::parent))
                 .flatMap(Optional::stream)
-                .filter(process ->
-                        LAUNCHERS.contains(new File(process.info().command().orElse("")).getName()))
-                .limit(1)
+                .flatMap(process -> process.info().command().filter(LibraryFinder::isLauncher).stream()
+                        // Open MPI's launcher has its run-time library loaded, wherever the installation keeps it.
+                        .map(program -> new Launcher(
+                                Path.of(program), mappedFile(Long.toString(process.pid()), "/libopen-pal"))))
+                .findFirst();
+    }
+
+    private static boolean isLauncher(String program) {
+        String name = new File(program).getName();
+        return OPEN_MPI_LAUNCHERS.contains(name) || MPICH_LAUNCHERS.contains(name) || name.matches("mpirun|mpiexec");
+    }
+
+    private static List<String> libraryNames(Launcher launcher) {
+        String name = launcher.program().toFile().getName();
+        if (MPICH_LAUNCHERS.contains(name)) {
+            return OF_MPICH;
+        }
+        return OPEN_MPI_LAUNCHERS.contains(name) ? OF_OPEN_MPI : OF_ANY;
+    }
+
+    private static List<Path> libraryFolders(Launcher launcher) {
+        Path bin = requireNonNull(launcher.program().getParent());
+        // lib/release is Intel's.
+        return Stream.concat(
+                        launcher.runtimeLibrary().map(Path::getParent).stream(),
+                        Stream.of("lib/release", "lib", "lib64").map(bin::resolveSibling))
                 .toList();
     }
 
-    private static List<Path> libraryFolders(Path program) {
-        Path bin = requireNonNull(program.getParent());
-        return List.of(bin.resolveSibling("lib"), bin.resolveSibling("lib64"));
+    private static List<Path> folders(Map<String, String> environment, String variable) {
+        return Arrays.stream(environment.getOrDefault(variable, "").split(":", -1))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder).toAbsolutePath())
+                .toList();
     }
 }

@@ -40,20 +40,20 @@ public class MpiBackend implements Backend {
 
     @Override
     public List<String> transports() {
-        return OpenMpiSettings.TRANSPORTS;
+        return List.of("ucx", "ob1", "ofi");
     }
 
     @Override
     public Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
         MpiJob job = (MpiJob) group;
         MpiLibrary library = job.library();
-        String transport = OpenMpiSettings.transport(library);
+        String transport = library.family().transport();
         if (!options.transport().orElse(transport).equals(transport)) {
             throw BenchException.badEnvironment("--transport "
                     + options.transport().orElseThrow() + " was asked for, but " + library.version() + " is using "
-                    + transport + "; look for a pml setting (--mca, OMPI_MCA_pml), and check that ompi_info lists it");
+                    + transport + "; " + library.family().transportAdvice());
         }
-        if (!options.memory().equals(MemoryProvider.HOST) && !OpenMpiSettings.supports(library, options.memory())) {
+        if (!options.memory().equals(MemoryProvider.HOST) && !library.family().supports(options.memory())) {
             throw BenchException.badEnvironment("--memory " + options.memory() + " needs a GPU-aware MPI, and "
                     + library.version() + " (" + library.path() + ") has no " + options.memory() + " support");
         }

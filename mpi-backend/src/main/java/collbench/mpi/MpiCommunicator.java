@@ -3,6 +3,7 @@ package collbench.mpi;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Member;
 import collbench.core.backend.Memory;
+import collbench.core.backend.NativeCall;
 import collbench.core.backend.Operation;
 import collbench.core.backend.ScheduledOperation;
 import collbench.core.backend.Transfers;
@@ -10,6 +11,11 @@ import collbench.core.collective.Broadcast;
 import collbench.core.collective.Call;
 import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Workload;
+import collbench.core.host.Libc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +50,14 @@ final class MpiCommunicator implements Communicator, Transfers {
 
     @Override
     public String transport() {
-        return OpenMpiSettings.transport(job.library());
+        return job.library().family().transport();
     }
 
     @Override
     public Map<String, String> libraries() {
-        return OpenMpiSettings.ucxVersion()
+        return LibraryFinder.mappedFile("self", "/libucp.so")
                 .filter(_ -> transport().equals("ucx"))
-                .map(version -> Map.of("ucx", version))
+                .map(libucp -> Map.of("ucx", ucxVersion(libucp)))
                 .orElse(Map.of());
     }
 
@@ -126,5 +132,12 @@ final class MpiCommunicator implements Communicator, Transfers {
     @Override
     public void finish() {
         binding.waitAll();
+    }
+
+    @SuppressWarnings("restricted")
+    private static String ucxVersion(Path libucp) {
+        MemorySegment function =
+                SymbolLookup.libraryLookup(libucp, Arena.global()).findOrThrow("ucp_get_version_string");
+        return Libc.string(new NativeCall(function).invokeWide(0));
     }
 }

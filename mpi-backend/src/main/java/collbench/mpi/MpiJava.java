@@ -24,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class MpiJava {
     private static final String JAR_VARIABLE = "COLLBENCH_MPI_JAR";
 
+    private final MpiLibrary library;
     private final Path libmpi;
     private final Map<String, Optional<Method>> methods = new HashMap<>();
     private @Nullable ClassLoader classes;
     private String problem = "the Open MPI Java bindings were not started";
 
-    MpiJava(Path libmpi) {
-        this.libmpi = libmpi;
+    MpiJava(MpiLibrary library) {
+        this.library = library;
+        this.libmpi = library.path();
     }
 
     /** Starts MPI through the bindings. If they are missing it returns false, and their later use says why. */
@@ -39,7 +41,9 @@ final class MpiJava {
         Optional<Path> glue = firstFile(Stream.of("libmpi_java.so", "libmpi_java.so.40")
                 .map(libmpi::resolveSibling)
                 .toList());
-        if (jar.isEmpty()) {
+        if (!(library.family() instanceof OpenMpi)) {
+            problem = "the Open MPI Java bindings do not work with " + library.version();
+        } else if (jar.isEmpty()) {
             problem = "mpi.jar, the Open MPI Java bindings, was not found; looked for " + jarCandidates() + ". Set "
                     + JAR_VARIABLE + ", or let scripts/quickstart make it";
         } else if (glue.isEmpty()) {

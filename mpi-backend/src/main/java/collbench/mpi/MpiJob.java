@@ -15,8 +15,6 @@ import java.util.stream.IntStream;
 
 /** The processes of one MPI communicator. Whichever binding is measured, they agree through the C library. */
 final class MpiJob implements Job {
-    private static final int COMM_TYPE_SHARED = 0;
-
     private final MpiLibrary library;
     private final MpiJava java;
     private final long comm;
@@ -35,9 +33,10 @@ final class MpiJob implements Job {
         this.member = (int) library.ask("MPI_Comm_rank", comm);
         this.size = (int) library.ask("MPI_Comm_size", comm);
         this.barrier = library.bind("MPI_Barrier", comm);
-        this.allReduce = library.bind("MPI_Allreduce", MpiLibrary.IN_PLACE, 0, 0, library.constant("INT64_T"), 0, comm);
-        this.sum = library.operation(ReduceOp.SUM);
-        this.max = library.operation(ReduceOp.MAX);
+        this.allReduce =
+                library.bind("MPI_Allreduce", library.constant("IN_PLACE"), 0, 0, library.constant("INT64_T"), 0, comm);
+        this.sum = library.family().operation(ReduceOp.SUM);
+        this.max = library.family().operation(ReduceOp.MAX);
     }
 
     MpiLibrary library() {
@@ -143,7 +142,8 @@ final class MpiJob implements Job {
 
     @Override
     public Job node() {
+        long shared = library.constant("COMM_TYPE_SHARED");
         long info = library.constant("INFO_NULL");
-        return new MpiJob(library, java, library.ask("MPI_Comm_split_type", comm, COMM_TYPE_SHARED, member, info));
+        return new MpiJob(library, java, library.ask("MPI_Comm_split_type", comm, shared, member, info));
     }
 }

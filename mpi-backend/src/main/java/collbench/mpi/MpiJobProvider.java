@@ -2,6 +2,7 @@ package collbench.mpi;
 
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.JobProvider;
+import collbench.core.host.Libc;
 import java.util.Map;
 
 /** Starts MPI. */
@@ -10,15 +11,15 @@ public final class MpiJobProvider implements JobProvider {
 
     @Override
     public World start(BackendOptions options) {
-        OpenMpiSettings.protectSignals();
-        options.transport().ifPresent(OpenMpiSettings::select);
-        MpiLibrary library = MpiLibrary.open(LibraryFinder.candidates(System.getenv()));
-        if (options.memory().equals("cuda")) {
-            OpenMpiSettings.enableCuda(library);
-        }
+        protectSignals();
+        MpiLibrary library = options.mpiLibrary()
+                .map(MpiLibrary::open)
+                .orElseGet(() -> MpiLibrary.open(LibraryFinder.candidates(System.getenv())));
+        options.transport().ifPresent(library.family()::select);
+        library.family().enable(options.memory());
         // The Java bindings set themselves up in their own MPI_Init. If they are missing, MPI still starts, so that
         // the ranks can agree on the message.
-        MpiJava java = new MpiJava(library.path());
+        MpiJava java = new MpiJava(library);
         if (options.binding().equals(BackendOptions.FFM) || !java.start()) {
             // Any level above "single" slows small messages, so it is asked for only with several worker threads.
             library.ask("MPI_Init_thread", 0, 0, options.ranksPerProcess() > 1 ? THREAD_FUNNELED : 0);
@@ -26,6 +27,14 @@ public final class MpiJobProvider implements JobProvider {
         long world = library.constant("COMM_WORLD");
         library.call("MPI_Comm_set_errhandler", world, library.constant("ERRORS_RETURN"));
         return new MpiWorld(library, new MpiJob(library, java, world));
+    }
+
+    /** The JVM uses SIGSEGV for null checks and safepoints. UCX and PSM would take it for a crash. */
+    private static void protectSignals() {
+        Libc.setenv("UCX_ERROR_SIGNALS", "", true);
+        Libc.setenv("UCX_DEBUG_SIGNO", "0", true);
+        Libc.setenv("IPATH_NO_BACKTRACE", "1", true);
+        Libc.setenv("HFI_NO_BACKTRACE", "1", true);
     }
 
     private record MpiWorld(MpiLibrary library, MpiJob job) implements World {

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import collbench.core.BenchException;
 import collbench.core.backend.NativeCall;
-import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,15 +13,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** The loaded MPI library: its functions, and its constants, which in Open MPI are the addresses of objects. */
+/** The loaded MPI library: its functions and its constants. */
 final class MpiLibrary {
-    static final long IN_PLACE = 1;
-    static final long STATUS_IGNORE = 0;
-
     private static final int RTLD_NOW = 2;
     private static final int RTLD_GLOBAL = 0x100;
     /** More than MPI_MAX_LIBRARY_VERSION_STRING and MPI_MAX_ERROR_STRING are in any MPI. */
@@ -35,26 +30,46 @@ final class MpiLibrary {
         this.handle = handle;
     }
 
+    /** The first of the candidates that exists. */
     static MpiLibrary open(List<String> candidates) {
         for (String candidate : candidates) {
-            try (Arena arena = Arena.ofConfined()) {
-                // Global, because the components that Open MPI loads later may not link libmpi themselves.
-                long handle = Libc.call("dlopen", arena.allocateFrom(candidate).address(), RTLD_NOW | RTLD_GLOBAL);
-                if (handle != 0) {
-                    MpiLibrary library = new MpiLibrary(handle);
-                    if (library.find("ompi_mpi_comm_world").isEmpty()) {
-                        throw BenchException.badEnvironment(candidate + " is not Open MPI's library");
-                    }
-                    return library;
-                }
-                if (candidate.startsWith("/") && Files.exists(Path.of(candidate))) {
-                    // The next candidate would be another MPI than the launcher's.
-                    throw BenchException.badEnvironment("cannot load " + candidate + "; ldd on it shows what it lacks");
+            if (isPath(candidate) && !Files.exists(Path.of(candidate))) {
+                continue;
+            }
+            try {
+                return open(candidate);
+            } catch (BenchException failure) {
+                // After a file that is there, the next candidate would be another MPI than the launcher's.
+                if (isPath(candidate)) {
+                    throw failure;
                 }
             }
         }
         throw BenchException.badEnvironment("no MPI library found; looked for " + String.join(", ", candidates)
-                + " (bare names in LD_LIBRARY_PATH and the system's folders)");
+                + " (bare names in the system's folders). Load the MPI module, or give --mpi-library");
+    }
+
+    static MpiLibrary open(String file) {
+        // Looked up first, since a look-up would clear the error that it is to report.
+        NativeCall lastError = new NativeCall(Libc.function("dlerror"));
+        try (Arena arena = Arena.ofConfined()) {
+            // Global, because the components that Open MPI loads later may not link libmpi themselves.
+            long handle = Libc.call("dlopen", arena.allocateFrom(file).address(), RTLD_NOW | RTLD_GLOBAL);
+            if (handle == 0) {
+                long reason = lastError.invokeWide(0);
+                throw BenchException.badEnvironment(
+                        "cannot load the MPI library " + file + (reason == 0 ? "" : ": " + Libc.string(reason)));
+            }
+            MpiLibrary library = new MpiLibrary(handle);
+            if (library.find(OpenMpi.MARK).isEmpty() && library.find(Mpich.MARK).isEmpty()) {
+                throw BenchException.badEnvironment(file + " has the interface of neither Open MPI nor MPICH");
+            }
+            return library;
+        }
+    }
+
+    Family family() {
+        return find(OpenMpi.MARK).isPresent() ? new OpenMpi(this) : new Mpich(this);
     }
 
     OptionalLong find(String name) {
@@ -70,13 +85,18 @@ final class MpiLibrary {
         return find(name).orElseThrow(() -> BenchException.badEnvironment(path() + " has no " + name));
     }
 
-    /** The handle that C calls {@code MPI_<name>}. */
+    /** The value that C calls {@code MPI_<name>}. */
     long constant(String name) {
-        return symbol("ompi_mpi_" + name.toLowerCase(Locale.ROOT));
+        return family().constant(name);
     }
 
-    long operation(ReduceOp op) {
-        return constant("op_" + op.label());
+    /** A C array of handles. */
+    MemorySegment handles(Arena arena, long... handles) {
+        return family().handleBytes() == Long.BYTES
+                ? arena.allocateFrom(JAVA_LONG, handles)
+                : arena.allocateFrom(
+                        JAVA_INT,
+                        Arrays.stream(handles).mapToInt(one -> (int) one).toArray());
     }
 
     NativeCall bind(String function, long... arguments) {
@@ -101,7 +121,7 @@ final class MpiLibrary {
     /** For a function such as {@code MPI_Type_commit}, which takes a handle by reference. */
     void callOn(String function, long object) {
         try (Arena arena = Arena.ofConfined()) {
-            call(function, arena.allocateFrom(JAVA_LONG, object).address());
+            call(function, handles(arena, object).address());
         }
     }
 
@@ -111,17 +131,34 @@ final class MpiLibrary {
         }
     }
 
-    /** Such as "Open MPI v4.1.4". */
+    /** Such as "Open MPI v4.1.4" or "MPICH 4.3.2". */
     String version() {
+        return description()
+                .split("[,\n]", 2)[0]
+                .replaceFirst("\\s*(Version|^MPI VERSION)\\s*:\\s*", " ")
+                .strip();
+    }
+
+    /** All that the library says of itself. */
+    String description() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(TEXT_BYTES);
             ask("MPI_Get_library_version", text.address());
-            return text.getString(0).split("[,\n]", 2)[0];
+            return text.getString(0);
         }
     }
 
     Path path() {
-        return LibraryFinder.mappedFile("self", "/libmpi.so").orElse(Path.of("libmpi.so"));
+        try (Arena arena = Arena.ofConfined()) {
+            // A Dl_info, whose first field is the file's name.
+            MemorySegment info = arena.allocate(JAVA_LONG, 4);
+            Libc.call("dladdr", symbol("MPI_Init_thread"), info.address());
+            return LibraryFinder.resolved(Path.of(Libc.string(info.get(JAVA_LONG, 0))));
+        }
+    }
+
+    private static boolean isPath(String candidate) {
+        return candidate.contains("/");
     }
 
     private BenchException failure(String function, int code) {

@@ -6,6 +6,7 @@ import collbench.bench.output.SweepOutputs;
 import collbench.core.Named;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.MemoryKind;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +44,12 @@ public final class JobOptions {
             paramLabel = "NAME",
             description = "How MPI is called: ffm (default), or mpijava for the Open MPI Java bindings.")
     private String binding = BackendOptions.FFM;
+
+    @Option(
+            names = "--mpi-library",
+            paramLabel = "PATH",
+            description = "The MPI library to load, such as libmpi.so.40; by default the launcher's own.")
+    private @Nullable Path mpiLibrary;
 
     @Option(
             names = {"-t", "--nthreads"},
@@ -114,6 +121,8 @@ public final class JobOptions {
                 kind.orElse(Request.AUTO),
                 Optional.ofNullable(transport),
                 binding,
+                Optional.ofNullable(mpiLibrary)
+                        .map(path -> path.toAbsolutePath().toString()),
                 Flags.inRange("-t", threads, 1, 1024) * gpusPerThread.orElse(1),
                 Flags.isOn("-y", nullStream),
                 Flags.inRange("-R", registration, 0, 2),

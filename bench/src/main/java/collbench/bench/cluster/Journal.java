@@ -38,6 +38,8 @@ public final class Journal {
         result.labels.putAll(request.labels());
         result.settings.putAll(Settings.of(System.getenv()));
         result.split = request.split().map(Split::label).orElse(null);
+        result.slurmJobId = System.getenv("SLURM_JOB_ID");
+        result.slurmNodeList = System.getenv("SLURM_JOB_NODELIST");
     }
 
     /** From here on there are files to write. Until then, a refusal of the arguments leaves earlier files alone. */

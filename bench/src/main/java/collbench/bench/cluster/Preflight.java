@@ -26,7 +26,7 @@ final class Preflight {
                     "the launcher started " + launched.processes() + " processes, but MPI's world has "
                             + world.job().size() + ", with " + world.libraries().get("mpi") + " from "
                             + world.libraries().get("mpi_path")
-                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix");
+                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2)");
         }
         return world;
     }

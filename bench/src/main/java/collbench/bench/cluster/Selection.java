@@ -82,7 +82,8 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
             throw noGpu(wanted);
         }
         return others.stream()
-                .filter(backend -> backend.features().contains(Feature.USES_MPI) == launched.byLauncher())
+                .filter(backend -> backend.features().contains(Feature.USES_MPI)
+                        == (launched.byLauncher() || options.mpiLibrary().isPresent()))
                 .findFirst()
                 .orElse(others.getFirst());
     }

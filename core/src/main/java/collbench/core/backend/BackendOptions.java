@@ -9,6 +9,7 @@ import java.util.OptionalInt;
  * @param memory the label of the memory in use
  * @param transport the one to select and then verify; without it the site's choice stands
  * @param binding how MPI is called
+ * @param mpiLibrary the file to load in place of the launcher's own MPI library
  * @param ranksPerProcess {@code -t} times {@code -g}
  * @param nullStream {@code -y}
  * @param registration {@code -R}: 0 none, 1 local, 2 symmetric
@@ -19,6 +20,7 @@ public record BackendOptions(
         String memory,
         Optional<String> transport,
         String binding,
+        Optional<String> mpiLibrary,
         int ranksPerProcess,
         boolean nullStream,
         int registration,
@@ -29,7 +31,15 @@ public record BackendOptions(
 
     public static BackendOptions plain(String memory, int ranksPerProcess) {
         return new BackendOptions(
-                memory, Optional.empty(), FFM, ranksPerProcess, false, 0, OptionalInt.empty(), Optional.empty());
+                memory,
+                Optional.empty(),
+                FFM,
+                Optional.empty(),
+                ranksPerProcess,
+                false,
+                0,
+                OptionalInt.empty(),
+                Optional.empty());
     }
 
     public BackendOptions withMemory(String label) {
@@ -46,6 +56,14 @@ public record BackendOptions(
 
     private BackendOptions with(String newMemory, Optional<String> newTransport, String newBinding) {
         return new BackendOptions(
-                newMemory, newTransport, newBinding, ranksPerProcess, nullStream, registration, ctaPolicy, memoryKind);
+                newMemory,
+                newTransport,
+                newBinding,
+                mpiLibrary,
+                ranksPerProcess,
+                nullStream,
+                registration,
+                ctaPolicy,
+                memoryKind);
     }
 }

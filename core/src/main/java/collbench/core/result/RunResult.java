@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranks in the whole job
  * @param groupRanks in the group of rank 0, which bandwidths are computed for; fewer than {@code ranks} under a split
  * @param split the value of {@code NCCL_TESTS_SPLIT}, or of {@code NCCL_TESTS_SPLIT_MASK} written as {@code AND 0x…}
+ * @param slurmNodeList the job's nodes as Slurm writes them, such as {@code gpu[01-04]}
  * @param settings the environment variables that configure the libraries
  */
 public record RunResult(
@@ -30,6 +31,8 @@ public record RunResult(
         @Nullable Integer ranks,
         @Nullable Integer groupRanks,
         @Nullable String split,
+        @Nullable String slurmJobId,
+        @Nullable String slurmNodeList,
         @Nullable String backend,
         @Nullable String memory,
         @Nullable String binding,
@@ -57,6 +60,8 @@ public record RunResult(
         public @Nullable Integer ranks;
         public @Nullable Integer groupRanks;
         public @Nullable String split;
+        public @Nullable String slurmJobId;
+        public @Nullable String slurmNodeList;
         public @Nullable String backend;
         public @Nullable String memory;
         public @Nullable String binding;
@@ -83,6 +88,8 @@ public record RunResult(
                     ranks,
                     groupRanks,
                     split,
+                    slurmJobId,
+                    slurmNodeList,
                     backend,
                     memory,
                     binding,
