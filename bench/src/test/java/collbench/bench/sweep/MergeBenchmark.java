@@ -58,7 +58,7 @@ public final class MergeBenchmark {
                         rank, 0, 100_000 + rank, "node" + rank / 8, rank % 8, "0000:1b:00", "NVIDIA H100 80GB HBM3")));
         for (int point = 0; point < POINTS; point++) {
             Workload work = new Workload(
-                    new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 2L << point / 2, RANKS, point % 2 == 1);
+                    new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 2L << (point / 2), RANKS, point % 2 == 1);
             run.points.add(new Figures(job, work, "library", false)
                     .point(
                             pass,

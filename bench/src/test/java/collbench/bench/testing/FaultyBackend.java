@@ -14,6 +14,7 @@ import collbench.core.collective.Workload;
 import collbench.core.host.Libc;
 import collbench.mpi.MpiBackend;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -39,7 +40,11 @@ public final class FaultyBackend extends MpiBackend {
             return real;
         }
         return (Communicator) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Communicator.class}, (_, method, arguments) -> {
+                getClass().getClassLoader(), new Class<?>[] {Communicator.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("stopwatch")) {
+                        // The real one would wait on the real communicator, and miss a late completion.
+                        return InvocationHandler.invokeDefault(proxy, method, arguments);
+                    }
                     Object answer = method.invoke(real, arguments);
                     while (method.getName().equals("await") && System.nanoTime() - doneAtNs < 0) {
                         Thread.onSpinWait();

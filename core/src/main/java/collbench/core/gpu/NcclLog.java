@@ -121,7 +121,9 @@ final class NcclLog {
     }
 
     private void relay(InputStream readEnd, String level, PrintStream user) {
-        Iterator<String> lines = new BufferedReader(new InputStreamReader(readEnd, ISO_8859_1)).lines().iterator();
+        Iterator<String> lines = new BufferedReader(new InputStreamReader(readEnd, ISO_8859_1))
+                .lines()
+                .iterator();
         boolean done = false;
         while (!done && lines.hasNext()) {
             String line = lines.next();
