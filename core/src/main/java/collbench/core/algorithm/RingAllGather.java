@@ -21,12 +21,8 @@ record RingAllGather() implements Scheme {
         return steps.build();
     }
 
-    /** Hands out the parts of the output, of which this rank has part {@code first}, and the next rank the next. */
-    static void circulate(ScheduleBuilder steps, int rank, int ranks, int first, IntToLongFunction partStart) {
-        circulate(steps, rank, ranks, first, Place.output(partStart.applyAsLong(first)), partStart);
-    }
-
-    private static void circulate(
+    /** Hands out the parts of the output. This rank has part {@code first}, and the next rank the next one. */
+    static void circulate(
             ScheduleBuilder steps, int rank, int ranks, int first, Place firstAt, IntToLongFunction partStart) {
         Place out = firstAt;
         long outCount = partStart.applyAsLong(first + 1) - partStart.applyAsLong(first);

@@ -12,9 +12,8 @@ import java.util.function.IntToLongFunction;
  *
  * <p>Cost for m bytes: 2(n-1) latencies, 2m(n-1)/n bytes sent, m(n-1)/n bytes reduced. It is the best for long messages.
  *
- * <p>A long message goes round in slices, whose parts are two segments of s bytes. One segment is reduced while the
- * other travels, and a slice is handed out while it is still in the cache. That takes 3(n-1) latencies for every 2ns
- * bytes.
+ * <p>A long part is reduced in segments, which go round the ring in pairs: one is reduced while the other travels, and
+ * scratch space for two is enough. Each further segment adds n-1 latencies.
  */
 record RingAllReduce() implements Scheme {
     @Override
@@ -24,40 +23,36 @@ record RingAllReduce() implements Scheme {
         if (ranks == 1) {
             return steps.copy(Place.output(0), Place.input(0), work.count()).build();
         }
-        long segments =
-                Math.ceilDiv(work.count(), ranks * (segmentBytes / work.type().bytes()));
-        int segmentsPerPart = segments > 1 ? 2 : 1;
-        Parts slices = new Parts(work.count(), Math.toIntExact(Math.ceilDiv(segments, 2)));
-        for (int slice = 0; slice < slices.parts(); slice++) {
-            long start = slices.offset(slice);
-            Parts pieces = new Parts(slices.count(slice), ranks * segmentsPerPart);
-            IntToLongFunction partStart = part -> start + pieces.offset(part * segmentsPerPart);
-            int finished = (rank + 1) % ranks;
-            reduceScatter(steps, rank, ranks, start, pieces);
-            steps.finishAverage(
-                    Place.output(partStart.applyAsLong(finished)),
-                    partStart.applyAsLong(finished + 1) - partStart.applyAsLong(finished));
-            RingAllGather.circulate(steps, rank, ranks, finished, partStart);
+        long needed = Math.ceilDiv(work.bytes(), ranks * segmentBytes);
+        int segmentsPerPart = needed <= 1 ? 1 : Math.toIntExact(needed + needed % 2);
+        Parts segments = new Parts(work.count(), ranks * segmentsPerPart);
+        for (int first = 0; first < segmentsPerPart; first += 2) {
+            reduceRound(steps, rank, ranks, segments, first);
         }
+        IntToLongFunction partStart = part -> segments.offset(part * segmentsPerPart);
+        int finished = (rank + 1) % ranks;
+        Place result = Place.output(partStart.applyAsLong(finished));
+        steps.nextRound().finishAverage(result, partStart.applyAsLong(finished + 1) - result.offset());
+        RingAllGather.circulate(steps, rank, ranks, finished, result, partStart);
         return steps.build();
     }
 
-    /** Leaves rank r with the finished part r + 1. */
-    private static void reduceScatter(ScheduleBuilder steps, int rank, int ranks, long start, Parts pieces) {
-        int segments = pieces.parts() / ranks;
+    /** Takes segment {@code first} of every part, and the next if there is one, round the ring. */
+    private static void reduceRound(ScheduleBuilder steps, int rank, int ranks, Parts segments, int first) {
+        int perPart = segments.parts() / ranks;
         for (int hop = 0; hop < ranks - 1; hop++) {
-            for (int segment = 0; segment < segments; segment++) {
-                int out = Math.floorMod(rank - hop, ranks) * segments + segment;
-                int in = Math.floorMod(out - segments, pieces.parts());
-                long from = start + pieces.offset(out);
-                long to = start + pieces.offset(in);
-                Place arrival = Place.scratch(segment * pieces.count(0));
-                steps.send(hop == 0 ? Place.input(from) : Place.output(from), pieces.count(out), (rank + 1) % ranks)
-                        .receive(arrival, pieces.count(in), Math.floorMod(rank - 1, ranks))
+            for (int turn = 0; turn < Math.min(2, perPart); turn++) {
+                int out = Math.floorMod(rank - hop, ranks) * perPart + first + turn;
+                int in = Math.floorMod(out - perPart, segments.parts());
+                long from = segments.offset(out);
+                long to = segments.offset(in);
+                Place arrival = Place.scratch(turn * segments.count(0));
+                steps.send(hop == 0 ? Place.input(from) : Place.output(from), segments.count(out), (rank + 1) % ranks)
+                        .receive(arrival, segments.count(in), Math.floorMod(rank - 1, ranks))
                         .nextRound()
-                        .reduce(Place.output(to), Place.input(to), arrival, pieces.count(in));
-                // With two segments, this reduction shares its round with the other segment's transfer.
-                if (segments == 1 || (hop == ranks - 2 && segment == 1)) {
+                        .reduce(Place.output(to), Place.input(to), arrival, segments.count(in));
+                // In a pair, the reduction shares its round with the other segment's transfer.
+                if (perPart == 1) {
                     steps.nextRound();
                 }
             }

@@ -51,11 +51,6 @@ final class AllGatherPlan implements Plan {
     @Override
     public Pass twoShot() {
         Stream<Move> own = Stream.of(Moves.copy(view.input(), view.outputsAt(view.seat() * blockBytes)));
-        if (Boolean.getBoolean("x.pull")) {
-            own = IntStream.range(0, view.seats())
-                    .map(d -> (d + view.seat()) % view.seats())
-                    .mapToObj(seat -> Moves.copy(view.inputs().get(seat), List.of(view.output() + seat * blockBytes)));
-        }
         Moves moves = Moves.copies(Motion.ROTATING, Motion.ROTATING, work.count(), own);
         return new Pass(Moves.NONE, true, moves, true);
     }

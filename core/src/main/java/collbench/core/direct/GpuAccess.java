@@ -25,7 +25,9 @@ final class GpuAccess implements Access {
 
     private static final int PACK_BYTES = 16;
     private static final int TURN_WORDS = 3;
-    private static final long MOST_BLOCKS = Long.getLong("x.blocks", 16_384);
+
+    /** HIP counts a grid in threads, with 32 bits. */
+    private static final int MOST_BLOCKS = 1 << 22;
 
     private final GpuMemory memory;
     private final List<Allocation> owned = new ArrayList<>();
@@ -95,9 +97,9 @@ final class GpuAccess implements Access {
                 .set(9, turnsAddress)
                 .set(10, moves.from().stageMask)
                 .set(11, moves.to().stageMask);
-        long blocksPerRow =
-                Math.min(Math.ceilDiv(MOST_BLOCKS, rows), Math.ceilDiv(bytes, PACK_BYTES * Kernel.THREADS_PER_BLOCK));
-        int blocks = Math.toIntExact(rows * blocksPerRow);
+        // A thread for every pack measured fastest: the blocks then sweep through the buffers in step.
+        int blocks =
+                rows * (int) Math.min(MOST_BLOCKS / rows, Math.ceilDiv(bytes, PACK_BYTES * Kernel.THREADS_PER_BLOCK));
         return new Mover() {
             @Override
             public void run(long rotationBytes, long stageOffsetBytes) {

@@ -20,7 +20,7 @@ import java.util.function.Function;
  * kernel frees it when its last user ends, however that happens, so nothing is ever left in {@code /dev/shm}.
  */
 final class HostAccess implements Access {
-    static final long STAGE_BYTES = 16 << 10;
+    private static final long STAGE_BYTES = 256;
 
     private static final int MFD_CLOEXEC = 1;
     private static final int O_RDWR = 2;
@@ -29,7 +29,7 @@ final class HostAccess implements Access {
     private static final long MAP_FAILED = -1;
 
     /** A piece of a source stays in the cache while it is copied to one target after another. */
-    private static final long PIECE_BYTES = Long.getLong("x.piece", 128 << 10);
+    private static final long PIECE_BYTES = 128 << 10;
 
     @Override
     public Exported export(long bytes) {
@@ -68,9 +68,10 @@ final class HostAccess implements Access {
     @Override
     public void admit(long[] handle) {}
 
+    /** What shares a cache line with the flag comes for free; each further line is fetched from another core. */
     @Override
     public long oneShotBytes(int ranks, boolean reduces) {
-        return Math.min(STAGE_BYTES, Long.getLong("x.oneshot", 256));
+        return reduces ? Math.clamp(2 * STAGE_BYTES / ranks, 64 - HostMeeting.FLAG_BYTES, STAGE_BYTES) : STAGE_BYTES;
     }
 
     @Override

@@ -13,20 +13,20 @@ import java.util.stream.IntStream;
  * @param stages for each member of this thread, where it sees the stage of each seat
  */
 record Venue(Meeting meeting, List<List<Long>> stages) {
+    /** Room for a flag and half a stage, far enough apart that a prefetch for one half leaves the other alone. */
     private static final long PAGE_BYTES = 4096;
 
     /** What one thread brings to setting it up. The whole group calls each method together. */
     record Builder(
             SharedBuffers buffers, List<Memory> memories, List<Integer> ranks, int firstSeat, Duration patience) {
         Venue onHost(List<Access> accesses) {
-            long halfBytes = HostAccess.STAGE_BYTES + PAGE_BYTES;
-            List<List<Long>> regions = buffers.share(accesses, 2 * halfBytes);
+            List<List<Long>> regions = buffers.share(accesses, 2 * PAGE_BYTES);
             List<List<Long>> stages = regions.stream()
                     .map(seen -> seen.stream()
                             .map(region -> region + HostMeeting.FLAG_BYTES)
                             .toList())
                     .toList();
-            return new Venue(hostMeeting(perThread(regions.getFirst()), halfBytes, halfBytes), stages);
+            return new Venue(hostMeeting(perThread(regions.getFirst()), PAGE_BYTES), stages);
         }
 
         /**
@@ -46,15 +46,15 @@ record Venue(Meeting meeting, List<List<Long>> stages) {
             }
             List<Long> flags =
                     buffers.share(List.of(new HostAccess()), 2 * PAGE_BYTES).getFirst();
-            return new Venue(hostMeeting(flags, PAGE_BYTES, GpuAccess.STAGE_BYTES), stages);
+            return new Venue(hostMeeting(flags, GpuAccess.STAGE_BYTES), stages);
         }
 
-        private Meeting hostMeeting(List<Long> flagOfThread, long flagStrideBytes, long halfBytes) {
+        private Meeting hostMeeting(List<Long> flagOfThread, long halfBytes) {
             return new HostMeeting(
                     memories,
                     flagOfThread,
                     firstSeat / memories.size(),
-                    flagStrideBytes,
+                    PAGE_BYTES,
                     halfBytes,
                     perThread(ranks),
                     patience);

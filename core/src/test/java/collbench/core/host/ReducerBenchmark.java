@@ -1,11 +1,11 @@
 package collbench.core.host;
 
+import collbench.core.backend.Memory;
+import collbench.core.backend.Reducer;
 import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
 import java.util.EnumSet;
 import java.util.Locale;
-import collbench.core.backend.Memory;
-import collbench.core.data.ReduceOp;
-import collbench.core.backend.Reducer;
 
 /** Prints how fast each host reduction works on buffers that lie in the second-level cache, beside a plain copy. */
 public final class ReducerBenchmark {
@@ -18,12 +18,16 @@ public final class ReducerBenchmark {
         long to = memory.allocate(BYTES).address();
         long left = memory.allocate(BYTES).address();
         long right = memory.allocate(BYTES).address();
-        System.out.printf(Locale.ROOT, "GB/s of result: sum, prod, max, min%ncopy     %6.1f%n", gbS(() -> memory.copy(to, left, BYTES)));
+        System.out.printf(
+                Locale.ROOT,
+                "GB/s of result: sum, prod, max, min%ncopy     %6.1f%n",
+                gbS(() -> memory.copy(to, left, BYTES)));
         for (DataType type : DataType.values()) {
             System.out.printf("%-8s", type.label());
             for (ReduceOp op : EnumSet.range(ReduceOp.SUM, ReduceOp.MIN)) {
                 Reducer reducer = memory.reducer(type, op);
-                System.out.printf(Locale.ROOT, " %6.1f", gbS(() -> reducer.combine(to, left, right, BYTES / type.bytes())));
+                System.out.printf(
+                        Locale.ROOT, " %6.1f", gbS(() -> reducer.combine(to, left, right, BYTES / type.bytes())));
             }
             System.out.println();
         }
