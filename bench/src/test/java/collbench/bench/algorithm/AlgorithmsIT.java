@@ -2,6 +2,7 @@ package collbench.bench.algorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Running;
@@ -18,13 +19,29 @@ import org.junit.jupiter.api.io.TempDir;
 class AlgorithmsIT {
     @Test
     void directSurvivesALongRunWithChangingDataAndRandomDelays() {
-        Outcome outcome = Launch.bench("15000 --transport ucx")
-                .ranks(3)
-                .main(DirectStress.class)
-                .run()
-                .exits(0);
+        assertThat(stress(Launch.bench("15000 --transport ucx").ranks(3))).contains("on two nodes");
+    }
 
-        assertThat(outcome.out()).contains(DirectStress.PASSED, "on one node", "on two nodes");
+    @Test
+    void soItDoesWhenKernelsWaitForEachOther() {
+        stress(StandIn.HOST_CUDA.in(Launch.bench("150 --backend threads --memory cuda -t 2")));
+    }
+
+    @Test
+    void soItDoesWhenRanksShareAGpu() {
+        stress(StandIn.HOST_HIP
+                .in(Launch.bench("150 --backend threads --memory rocm -t 3"))
+                .env("STAND_IN_GPUS", 1));
+    }
+
+    @Test
+    void aGraphOfAnOddNumberOfOperationsCanBeReplayed() {
+        String words = "all_gather --backend nccl -g 2 --algorithm direct -G 3 -n 1 -c 3 -b 64 -e 64 --tail-samples 0";
+        Outcome outcome = StandIn.HOST_CUDA.in(Launch.bench(words)).run().exits(0);
+
+        assertThat(outcome.rows())
+                .singleElement()
+                .satisfies(row -> assertThat(row).endsWith("0"));
     }
 
     @Test
@@ -67,5 +84,11 @@ class AlgorithmsIT {
         assertThat(mappings)
                 .anyMatch(line -> line.contains("/memfd:collbench"))
                 .noneMatch(line -> line.contains("/dev/shm"));
+    }
+
+    private static String stress(Launch launch) {
+        String out = launch.main(DirectStress.class).run().exits(0).out();
+        assertThat(out).contains(DirectStress.PASSED).containsPattern("TIMEOUT: .* rank 0 waited .* for rank \\d");
+        return out;
     }
 }

@@ -25,6 +25,7 @@ import collbench.core.data.ReduceOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +39,7 @@ import picocli.CommandLine;
  * two operations that would line the ranks up. One-shot and two-shot forms of both collectives follow each other at random.
  *
  * <p>Like the contract suite, it is a program that takes the sweep's options for the backend and the memory. Its first
- * argument is the number of operations. With three processes or more, it runs again as if they were on two nodes.
+ * argument is the number of operations. With three processes or more, it runs again as if they were on two nodes. At the end it leaves one rank waiting, to try the deadline.
  */
 public final class DirectStress {
     static final String PASSED = "direct survived";
@@ -70,6 +71,7 @@ public final class DirectStress {
         if (worker.job().size() > 2 && !worker.selection().backend().label().equals("threads")) {
             new DirectStress(worker).run(onTwoNodes(worker.group()), operations, "two nodes");
         }
+        new DirectStress(worker).abandon();
         return ExitStatus.OK;
     }
 
@@ -110,6 +112,20 @@ public final class DirectStress {
         if (worker.leads()) {
             System.out.println(PASSED + " " + operations + " operations on " + placement);
         }
+    }
+
+    /** Only the first thread issues an operation, and prints how that ends. */
+    private void abandon() {
+        Algorithm direct = Algorithms.DIRECT.join(communicator, worker.group(), Duration.ofMillis(200));
+        try (Operation operation = direct.prepare(communicator, calls(direct).getFirst())) {
+            if (worker.leads()) {
+                operation.issue(0);
+                communicator.await();
+            }
+        } catch (BenchException failure) {
+            System.out.println(failure.status() + ": " + failure.getMessage());
+        }
+        direct.leave();
     }
 
     private List<List<Call>> calls(Algorithm direct) {

@@ -2,19 +2,15 @@ package collbench.core.algorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import collbench.core.BenchException;
-import collbench.core.ExitStatus;
 import collbench.core.backend.Operation;
 import collbench.core.collective.Workload;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
-import collbench.core.host.HostMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,26 +19,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DirectTest {
-    @Test
-    void aRankThatNeverComesIsNamedOnceThePatienceIsSpent() {
-        Cluster cluster = new Cluster(List.of(0, 0), 1, _ -> new HostMemory(), Duration.ofMillis(100));
-
-        List<Optional<BenchException>> failures = cluster.run(Algorithms.DIRECT, 64, worker -> {
-            try (Operation operation =
-                    worker.algorithm().prepare(worker.communicator(), worker.calls(sum(2, 2, false), 0, 1))) {
-                if (worker.job().member() == 0) {
-                    operation.issue(0);
-                }
-                return Optional.empty();
-            } catch (BenchException failure) {
-                return Optional.of(failure);
-            }
-        });
-
-        assertThat(failures.getFirst().orElseThrow()).hasMessageContaining("for rank 1");
-        assertThat(failures.getFirst().orElseThrow().status()).isEqualTo(ExitStatus.TIMEOUT);
-    }
-
     @Test
     void ordinaryBuffersAreRefusedWithTheReason() {
         List<Optional<String>> refusals = Cluster.oneNode(1)
