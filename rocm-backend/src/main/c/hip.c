@@ -1,8 +1,7 @@
-// The native half of collbench.rocm.Hip. It links to no ROCm library: Java opens the one that the node has, and bind()
+// The native half of collbench.rocm.Hip. It links to no ROCm library: Java opens the one that the node has, and this
 // takes the functions from it. So every call, constant and structure here must be the same in ROCm 5, 6 and 7, which
 // src/test/c/abi.c checks. That rules out hipDeviceProp_t and hipMemoryType.
 
-#include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>
 #include <jni.h>
@@ -60,15 +59,18 @@ static int check_compiler(JNIEnv *env, jclass hip, const char *call, hiprtcResul
 #define CALL(name, ...) check(env, hip, #name, api.name(__VA_ARGS__))
 #define CALL_COMPILER(name, ...) check_compiler(env, hip, #name, api.name(__VA_ARGS__))
 
+// Java passes dlsym in. Linked here, it would tie the library to a glibc as new as that of the machine that built it.
+typedef void *(*Lookup)(void *library, const char *name);
+
 #define BIND(name)                                                                                                     \
-  if (!(api.name = dlsym(POINTER(library), #name))) {                                                                  \
+  if (!(api.name = ((Lookup)POINTER(dlsym))(POINTER(library), #name))) {                                               \
     fail(env, hip, #name, "this ROCm lacks the function");                                                             \
     return;                                                                                                            \
   }
 
-NATIVE(void, bindRuntime, jlong library) { RUNTIME_FUNCTIONS(BIND); }
+NATIVE(void, bindRuntime, jlong dlsym, jlong library) { RUNTIME_FUNCTIONS(BIND); }
 
-NATIVE(void, bindCompiler, jlong library) { COMPILER_FUNCTIONS(BIND); }
+NATIVE(void, bindCompiler, jlong dlsym, jlong library) { COMPILER_FUNCTIONS(BIND); }
 
 // Devices
 

@@ -2,9 +2,12 @@ package collbench.rocm;
 
 import collbench.core.BenchException;
 import collbench.core.gpu.Unpacking;
+import collbench.core.host.Libc;
 
 /** HIP's calls, through the JNI library that is built from {@code hip.c}. A failure throws, with the call's name. */
 final class Hip {
+    static final long DLSYM = Libc.function("dlsym").address();
+
     private Hip() {}
 
     @SuppressWarnings("restricted")
@@ -22,9 +25,9 @@ final class Hip {
                 "HIP failed in " + call + ": " + error.strip().replaceAll("\\s+", " "));
     }
 
-    static native void bindRuntime(long library);
+    static native void bindRuntime(long dlsym, long library);
 
-    static native void bindCompiler(long library);
+    static native void bindCompiler(long dlsym, long library);
 
     static native int runtimeVersion();
 

@@ -26,7 +26,7 @@ final class HipCompiler {
     }
 
     MemorySegment compile(String name, String source, String... moreOptions) {
-        Hip.bindCompiler(installation.compiler().handle());
+        Hip.bindCompiler(Hip.DLSYM, installation.compiler().handle());
         try (Arena arena = Arena.ofConfined()) {
             // A fused multiply-add would round differently from the host.
             long[] options = Stream.concat(Stream.of("-std=c++17", "-ffp-contract=off"), Stream.of(moreOptions))

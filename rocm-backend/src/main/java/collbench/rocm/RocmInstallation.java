@@ -24,7 +24,7 @@ record RocmInstallation(SharedLibrary hip, int hipVersion) {
                 "no AMD GPU was found, since there is no HIP runtime",
                 Stream.concat(candidates.stream(), sonames.stream()).toList());
         Hip.loadBinding();
-        Hip.bindRuntime(hip.handle());
+        Hip.bindRuntime(Hip.DLSYM, hip.handle());
         return new RocmInstallation(hip, Hip.runtimeVersion());
     }
 
