@@ -1,4 +1,4 @@
-# The stand-ins for GPU libraries, each set in a folder of $(OUT). The test class StandIns fills $(OUT)/kernels with each
+# The stand-ins for GPU libraries, each set in a folder of $(OUT). The test class StandIn fills $(OUT)/kernels with each
 # kernel file's source and PTX, and runs this.
 
 ROCM_PATH ?= /opt/rocm
@@ -9,9 +9,9 @@ HOST_KERNELS = $(patsubst %.cu,%.so,$(wildcard $(OUT)/kernels/*.cu))
 
 $(shell mkdir -p $(OUT)/host-hip/lib $(OUT)/host-cuda/lib $(OUT)/hip-on-cuda/lib)
 
-host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,libhiprtc.so.5 libhiprtc.so.6 librccl.so.1)
+host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,libhiprtc.so.5 libhiprtc.so.6 librccl.so.1 libuct_rocm.so)
 host-cuda: $(HOST_KERNELS) $(OUT)/host-cuda/lib/libcuda.so.1 $(OUT)/host-cuda/lib/libnccl.so.2
-hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.6 libhiprtc.so.6 librccl.so.1)
+hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.6 libhiprtc.so.6 librccl.so.1 libuct_rocm.so)
 .PHONY: host-hip host-cuda hip-on-cuda
 
 $(HOST_HIP): host_hip.cpp host_runtime.h
@@ -35,6 +35,10 @@ $(OUT)/hip-on-cuda/lib/libamdhip64.so.6: hip_on_cuda.c
 # An empty library that depends on NCCL, whose functions are then found through it.
 $(OUT)/hip-on-cuda/lib/librccl.so.1:
 	$(CC) $(FLAGS) -x c /dev/null -Wl,--no-as-needed $(addprefix -L,$(subst :, ,$(LD_LIBRARY_PATH))) -l:libnccl.so.2
+
+# Only its name counts: the memory under it is what UCX can move anyway.
+%/libuct_rocm.so:
+	$(CC) $(FLAGS) -x c /dev/null
 
 %.so: %.cu host_kernels.h
 	{ cat $<; sed -n 's/^ *KERNEL \([A-Za-z0-9]*\).*/EXPORT_KERNEL(\1)/p' $<; } | \

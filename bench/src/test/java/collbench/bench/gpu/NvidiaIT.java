@@ -4,6 +4,7 @@ import static collbench.bench.gpu.GpuLaunches.isRefused;
 import static collbench.bench.gpu.GpuLaunches.passesTheContract;
 import static collbench.bench.gpu.GpuLaunches.validates;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import collbench.bench.testing.Launch;
@@ -43,17 +44,36 @@ class NvidiaIT {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 4})
     void cudaAwareMpiPassesTheContract(int ranks) throws IOException {
-        Process info = new ProcessBuilder("ompi_info", "--parsable", "--all").start();
-        assumeTrue(
-                info.inputReader().readAllAsString().contains("mpi_built_with_cuda_support:value:true"),
-                "the MPI on the PATH was built without CUDA");
-        passesTheContract(Launch.bench("--backend mpi --memory cuda").ranks(ranks), ranks + " ranks, mpi");
+        assumeTrue(mpiIsCudaAware(), "the MPI on the PATH was built without CUDA");
+        passesTheContract(
+                Launch.bench("--backend mpi --memory cuda --transport ucx").ranks(ranks), ranks + " ranks, mpi");
+    }
+
+    @Test
+    void cudaAwareMpiStandsInForARocmAwareOne() throws IOException {
+        assumeTrue(mpiIsCudaAware(), "the MPI on the PATH was built without CUDA");
+        passesTheContract(
+                StandIn.HIP_ON_CUDA.withRocmInUcx(Launch.bench("--backend mpi --memory rocm --transport ucx")
+                        .ranks(2)),
+                "2 ranks, mpi over ucx, rocm memory");
+    }
+
+    @Test
+    void anMpiWithoutCudaIsRefused() throws IOException {
+        assumeFalse(mpiIsCudaAware(), "the MPI on the PATH was built with CUDA");
+        isRefused(Launch.bench("--backend mpi --memory cuda").ranks(2), 3, "needs a GPU-aware MPI");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void theRocmBackendPassesTheContractOverCuda(int ranks) {
         passesTheContract(StandIn.HIP_ON_CUDA.in(asHosts(ranks, "--backend rccl")), ranks + " ranks, rccl");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"host", "managed"})
+    void theRocmBackendSweepsOtherMemoryTypes(String kind) {
+        validates(StandIn.HIP_ON_CUDA.in(Launch.bench("all_reduce --backend rccl -b 1M -e 1M -Y " + kind + QUICK)));
     }
 
     @ParameterizedTest
@@ -75,6 +95,19 @@ class NvidiaIT {
     }
 
     @Test
+    void aMessageThatDoesNotFitIsDropped() {
+        Outcome outcome = validates(Launch.bench("all_reduce --backend nccl -b 1M -e 1T -f 1048576" + QUICK));
+
+        assertThat(outcome.rows()).hasSize(1);
+        assertThat(outcome.out()).contains("the memory holds messages of");
+    }
+
+    @Test
+    void twoRanksThatFallBackToSocketsAreRefused() {
+        isRefused(asHosts(2, "--backend nccl --transport ib"), 3, "--transport ib was asked for", "Socket");
+    }
+
+    @Test
     void twoRanksSweepOverTheSocketsThatWereAskedFor() {
         Outcome outcome = validates(asHosts(2, "all_reduce --backend nccl --transport socket -G 1 -b 1M -e 1M" + QUICK)
                 .env("NCCL_DEBUG", "VERSION"));
@@ -88,6 +121,11 @@ class NvidiaIT {
     void ranksThatShareAGpuAreNamed() {
         isRefused(
                 Launch.bench("--backend nccl").ranks(2).env("NCCL_TESTS_DEVICE", 0), 3, "ranks 0 and 1 share the GPU");
+    }
+
+    private static boolean mpiIsCudaAware() throws IOException {
+        Process info = new ProcessBuilder("ompi_info", "--parsable", "--all").start();
+        return info.inputReader().readAllAsString().contains("mpi_built_with_cuda_support:value:true");
     }
 
     /** NCCL lets ranks share a GPU if each claims a host of its own. They then talk over loopback. */

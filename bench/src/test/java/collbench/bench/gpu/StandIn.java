@@ -25,7 +25,7 @@ public enum StandIn {
 
     /** Makes the launch find these libraries. */
     public Launch in(Launch launch) {
-        Path root = OUT.resolve(name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        Path root = root();
         try {
             make(root.getFileName().toString());
         } catch (IOException e) {
@@ -34,6 +34,15 @@ public enum StandIn {
         return this == HOST_CUDA
                 ? launch.env("LD_LIBRARY_PATH", root + "/lib:" + Objects.toString(System.getenv("LD_LIBRARY_PATH"), ""))
                 : launch.env("ROCM_PATH", root);
+    }
+
+    /** The same, with a UCX that seems to have ROCm's transports, which is how Open MPI 4 comes by them. */
+    Launch withRocmInUcx(Launch launch) {
+        return in(launch).wrapped("env", "LD_PRELOAD=" + root().resolve("lib/libuct_rocm.so"));
+    }
+
+    private Path root() {
+        return OUT.resolve(name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     /** Skips the test where the jar was built without HIP's headers, which in CI it never is. */

@@ -134,6 +134,14 @@ class StandInIT {
     }
 
     @Test
+    void rocmAwareMpiPassesTheContract() {
+        passesTheContract(
+                HOST_HIP.withRocmInUcx(Launch.bench("--backend mpi --memory rocm --transport ucx")
+                        .ranks(2)),
+                "2 ranks, mpi over ucx, rocm memory");
+    }
+
+    @Test
     void anMpiThatIsNotGpuAwareIsRefused() {
         isRefused(HOST_HIP.in(Launch.bench("--backend mpi --memory rocm").ranks(2)), 3, "rocm");
     }
