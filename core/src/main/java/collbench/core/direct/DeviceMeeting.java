@@ -31,7 +31,7 @@ final class DeviceMeeting implements Meeting {
 
     /** The kernels keep track of it. */
     @Override
-    public long nextHalf() {
+    public long nextStageOffset() {
         return 0;
     }
 

@@ -28,15 +28,15 @@ final class PassOperation implements Operation {
     @Override
     public void issue(int slot) {
         long rotationBytes = slot * strideBytes;
-        long half = meeting.nextHalf();
+        long stageOffsetBytes = meeting.nextStageOffset();
         for (Mover mover : staging) {
-            mover.run(rotationBytes, half);
+            mover.run(rotationBytes, stageOffsetBytes);
         }
         if (meetsBefore) {
             meeting.meet();
         }
         for (Mover mover : moving) {
-            mover.run(rotationBytes, half);
+            mover.run(rotationBytes, stageOffsetBytes);
         }
         if (meetsAfter) {
             meeting.meet();
