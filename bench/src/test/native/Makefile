@@ -5,20 +5,21 @@ ROCM_PATH ?= /opt/rocm
 FLAGS = -O1 -Wall -fPIC -shared -D__HIP_PLATFORM_AMD__ -idirafter $(ROCM_PATH)/include \
 	'-DKERNEL_FOLDER="$(OUT)/kernels"' -Wl,-soname,$(@F) '-Wl,-rpath,$(OUT)/host-hip/lib' -o $@
 HOST_HIP = $(OUT)/host-hip/lib/libamdhip64.so.6
+HIP_EXTRAS = libhiprtc.so.5 libhiprtc.so.6 libhiprtc.so.7 librccl.so.1 libuct_rocm.so
 HOST_KERNELS = $(patsubst %.cu,%.so,$(wildcard $(OUT)/kernels/*.cu))
 
 $(shell mkdir -p $(OUT)/host-hip/lib $(OUT)/host-cuda/lib $(OUT)/hip-on-cuda/lib)
 
-host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,libhiprtc.so.5 libhiprtc.so.6 librccl.so.1 libuct_rocm.so)
+host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,$(HIP_EXTRAS))
 host-cuda: $(HOST_KERNELS) $(OUT)/host-cuda/lib/libcuda.so.1 $(OUT)/host-cuda/lib/libnccl.so.2
-hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.6 libhiprtc.so.6 librccl.so.1 libuct_rocm.so)
+hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.7 $(HIP_EXTRAS))
 .PHONY: host-hip host-cuda hip-on-cuda
 
 $(HOST_HIP): host_hip.cpp host_runtime.h
 	$(CXX) -std=c++17 $(FLAGS) $< -pthread -ldl
 
-%/libhiprtc.so.5: %/libhiprtc.so.6
-	ln -sf $(<F) $@
+%/libhiprtc.so.5 %/libhiprtc.so.7: %/libhiprtc.so.6
+	for major in 5 7; do ln -sf $(<F) $(@D)/libhiprtc.so.$$major; done
 
 %/libhiprtc.so.6: prebuilt_hiprtc.cpp
 	$(CXX) -std=c++17 $(FLAGS) $<
@@ -29,7 +30,7 @@ $(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cp
 $(OUT)/host-cuda/lib/libcuda.so.1: cuda_on_hip.c $(HOST_HIP)
 	$(CC) -std=gnu11 $(FLAGS) $^
 
-$(OUT)/hip-on-cuda/lib/libamdhip64.so.6: hip_on_cuda.c
+$(OUT)/hip-on-cuda/lib/libamdhip64.so.7: hip_on_cuda.c
 	$(CC) -std=gnu11 $(FLAGS) $< -ldl
 
 # An empty library that depends on NCCL, whose functions are then found through it.

@@ -31,7 +31,7 @@ const char *hipGetErrorName(hipError_t error) {
 #define API(name, ...) hipError_t name(__VA_ARGS__)
 
 API(hipGetLastError, void) { return hipSuccess; }
-API(hipRuntimeGetVersion, int *version) { *version = 60443484; return hipSuccess; }
+API(hipRuntimeGetVersion, int *version) { *version = 70051831; return hipSuccess; }
 API(hipGetDeviceCount, int *count) { return CU(cuInit, 0) ?: CU(cuDeviceGetCount, count); }
 API(hipSetDevice, int device) { return CU(cuCtxSetCurrent, context(device)); }
 API(hipDeviceGetName, char *name, int length, hipDevice_t device) { return CU(cuDeviceGetName, name, length, device); }

@@ -199,7 +199,7 @@ int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
   if (board == MAP_FAILED || size > MOST_RANKS || hipGetDevice(&comm->device)) {
     return 2;
   }
-  comm->fnuz = IS_RCCL && setting("STAND_IN_CAPABILITY", 90) != 95;
+  comm->fnuz = IS_RCCL && (setting("STAND_IN_HIP_VERSION", 0) < 70000000 || setting("STAND_IN_CAPABILITY", 90) == 94);
   const char *forced = getenv("NCCL_NET") ? getenv("NCCL_NET") : getenv("STAND_IN_NETWORK");
   info(std::string("Using network ") + (forced ? forced : "Socket"));
   if (size > 1) {

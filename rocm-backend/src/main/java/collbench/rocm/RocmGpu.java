@@ -9,10 +9,12 @@ import collbench.core.gpu.KernelFile;
 import java.lang.foreign.Arena;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** One AMD device. */
 final class RocmGpu implements Gpu {
-    private static final int HIP_6_3 = 60_300_000;
+    /** The MI300 (gfx942) has that encoding in hardware. For gfx1030 and gfx110x, RCCL keeps its old code. */
+    private static final Set<Integer> STILL_FNUZ = Set.of(94, 103, 110);
 
     private final RocmRuntime runtime;
     private final Device device;
@@ -39,10 +41,10 @@ final class RocmGpu implements Gpu {
         return capability;
     }
 
-    /** As in RCCL: the standard encoding came with ROCm 6.3, for the GPUs that have it in hardware (gfx950, gfx12). */
+    /** As in RCCL's {@code rccl_float8.h}, which knows the standard encoding from ROCm 7 on. */
     @Override
     public boolean fnuz() {
-        return runtime.installation().hipVersion() < HIP_6_3 || (capability != 95 && capability < 120);
+        return runtime.installation().hipMajor() < 7 || STILL_FNUZ.contains(capability);
     }
 
     @Override

@@ -28,8 +28,14 @@ class StandInIT {
     Path folder;
 
     @Test
-    void rcclPassesTheContractOnOneMi300() {
-        passesTheContract(HOST_HIP.in(Launch.bench("--backend rccl")).env("STAND_IN_CAPABILITY", 94), "1 ranks, rccl");
+    void rcclOfRocm7PassesTheContractOnOneMi300() {
+        passesTheContract(rocm7(94, "--backend rccl"), "1 ranks, rccl");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {90, 94})
+    void fp8HasTheEncodingThatRcclHasOnThatGpu(int capability) {
+        validates(rocm7(capability, "all_reduce --backend rccl -g 2 -d f8e4m3 -o prod" + QUICK));
     }
 
     @Test
@@ -144,5 +150,11 @@ class StandInIT {
     @Test
     void anMpiThatIsNotGpuAwareIsRefused() {
         isRefused(HOST_HIP.in(Launch.bench("--backend mpi --memory rocm").ranks(2)), 3, "rocm");
+    }
+
+    private static Launch rocm7(int capability, String words) {
+        return HOST_HIP.in(Launch.bench(words))
+                .env("STAND_IN_HIP_VERSION", 70_051_831)
+                .env("STAND_IN_CAPABILITY", capability);
     }
 }

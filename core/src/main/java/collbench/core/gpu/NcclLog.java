@@ -98,7 +98,7 @@ final class NcclLog {
         }
         int info = line.indexOf(INFO);
         String message = info < 0 ? line : line.substring(info + INFO.length());
-        boolean version = message.matches("[NR]CCL version .*");
+        boolean version = message.matches("(NCCL|RCCL|HIP|ROCm) version .*|(Hostname|Librccl path) +: .*");
         boolean wanted = level.equals("WARN") ? version || info < 0 : level.equals("VERSION") && version;
         return wanted ? Optional.of(message) : Optional.empty();
     }
