@@ -10,12 +10,14 @@ import collbench.bench.timing.BatchPass;
 import collbench.bench.timing.BatchPass.Limits;
 import collbench.bench.timing.CLoop;
 import collbench.bench.timing.Jmh;
+import collbench.bench.timing.Samples;
 import collbench.bench.timing.TimedLoop;
 import collbench.core.ExitStatus;
 import collbench.core.Sizes;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.backend.Operation;
 import collbench.core.collective.Broadcast;
@@ -33,7 +35,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -82,7 +83,7 @@ public final class Overhead {
                 + run.libraries().get("mpi") + " over " + run.transport() + ", " + run.memory() + " memory");
         print("# Each time is the median batch; batches alternate within this job. A ratio of 1 is level with C.");
         try (Buffers buffers = new Buffers(worker, Algorithms.LIBRARY, capacity.windowBytes(), 0)) {
-            OptionalDouble firstRowUs = OptionalDouble.empty();
+            boolean cold = true;
             for (Collective collective : collectives) {
                 // MPI's broadcast is a single call only in place.
                 Workload kind = new Workload(
@@ -96,19 +97,20 @@ public final class Overhead {
                 Agenda.Series series = new Agenda.Series(kind, capacity.sizes());
                 if (worker.job().max(isOneCall(Meter.smallest(kind), buffers) ? 0 : 1) == 1) {
                     worker.warn("skipping " + collective.label() + ": MPI has no call for it that a C loop could make");
-                } else if (firstRowUs.isEmpty()) {
-                    firstRowUs = OptionalDouble.of(firstRowUs(series, buffers));
-                    compare(series, buffers, firstRowUs);
-                } else {
-                    compare(series, buffers, OptionalDouble.empty());
+                    continue;
                 }
+                if (cold) {
+                    compareFirstRow(series, buffers);
+                    cold = false;
+                }
+                compare(series, buffers);
             }
         }
         return ExitStatus.OK;
     }
 
     /** What a sweep with {@code -w 1 -n 20} would print first, in a JVM that has measured nothing yet. */
-    private double firstRowUs(Agenda.Series series, Buffers buffers) {
+    private void compareFirstRow(Agenda.Series series, Buffers buffers) {
         Sampling sampling = new Sampling(0, OptionalInt.empty(), 0);
         Meter meter = new Meter(
                 worker,
@@ -118,11 +120,35 @@ public final class Overhead {
                 buffers,
                 series.work());
         meter.warm(series.sizes().stream().map(series::at).toList());
-        return requireNonNull(
-                meter.measure(series.at(series.sizes().getFirst())).timeUs());
+        Workload first = series.at(series.sizes().getFirst());
+        if (!isComparable(first, buffers)) {
+            return;
+        }
+        double firstRowUs = requireNonNull(meter.measure(first).timeUs());
+        // At once and without JMH: a virtual machine may move a core that has been idle, which doubles a latency.
+        double inCUs = warmCUs(first, buffers);
+        print(String.format(
+                "# first row of a run with -w 1 -n 20: %.3f us; warm C: %.3f us; ratio %.3f",
+                firstRowUs, inCUs, firstRowUs / inCUs));
     }
 
-    private void compare(Agenda.Series series, Buffers buffers, OptionalDouble firstRowUs) {
+    private double warmCUs(Workload work, Buffers buffers) {
+        List<Call> calls = buffers.calls(ffm(), work, Meter.BATCH_ITERATIONS);
+        try (Arena arena = Arena.ofConfined();
+                Operation operation = ffm().prepare(calls)) {
+            CLoop loop = cLoop(arena, operation, calls.getFirst(), Meter.BATCH_ITERATIONS);
+            Samples samples = new Samples(FEWEST_ROUNDS);
+            long[] sumNs = new long[1];
+            for (int round = 0; round < FEWEST_ROUNDS; round++) {
+                sumNs[0] = loop.runNs();
+                worker.job().allReduce(sumNs, Job.Fold.SUM);
+                samples.add(sumNs[0] / worker.job().size());
+            }
+            return samples.medianNs() / 1e3 / Meter.BATCH_ITERATIONS;
+        }
+    }
+
+    private void compare(Agenda.Series series, Buffers buffers) {
         String name = series.work().collective().label();
         print("#\n# " + name);
         print(String.format("#%11s %12s", "size (B)", "C (us)")
@@ -130,43 +156,53 @@ public final class Overhead {
                         .map(binding -> String.format(" %12s %7s", binding + " (us)", "ratio"))
                         .collect(Collectors.joining()));
         alternate(Meter.smallest(series.work()), buffers, Meter.JIT_WARMUP);
-        List<Double> inC = new ArrayList<>();
+
         for (long size : series.sizes()) {
             Workload work = series.at(size);
-            if (worker.job()
-                            .max(
-                                    isOneCall(work, buffers)
-                                                    && bindings.values().stream()
-                                                            .allMatch(binding -> binding.refusal(work)
-                                                                    .isEmpty())
-                                            ? 0
-                                            : 1)
-                    == 1) {
+            if (!isComparable(work, buffers)) {
                 worker.warn("stopping " + name + " at " + Sizes.format(size)
                         + ": not every binding can move that in one call");
                 break;
             }
             double[] timesUs = alternate(work, buffers, limits);
-            inC.add(timesUs[0]);
+
             print(String.format("%12d %12.3f", work.bytes(), timesUs[0])
                     + Arrays.stream(timesUs)
                             .skip(1)
                             .mapToObj(us -> String.format(" %12.3f %7.3f", us, us / timesUs[0]))
                             .collect(Collectors.joining()));
         }
-        if (firstRowUs.isPresent() && !inC.isEmpty()) {
-            print(String.format(
-                    "# first row of a run with -w 1 -n 20: %.3f us, %.3f times warm C",
-                    firstRowUs.getAsDouble(), firstRowUs.getAsDouble() / inC.getFirst()));
-        }
+    }
+
+    /** Whether every binding, on every rank, makes one call of it. */
+    private boolean isComparable(Workload work, Buffers buffers) {
+        boolean here = isOneCall(work, buffers)
+                && bindings.values().stream()
+                        .allMatch(binding -> binding.refusal(work).isEmpty());
+        return worker.job().max(here ? 0 : 1) == 0;
+    }
+
+    private Communicator ffm() {
+        return requireNonNull(bindings.get(BackendOptions.FFM));
+    }
+
+    private CLoop cLoop(Arena arena, Operation operation, Call call, int iterations) {
+        return new CLoop(
+                arena,
+                cFunction,
+                worker.progress(),
+                worker.job().nativeBarrier().orElseThrow(),
+                operation.nativeCall().orElseThrow(),
+                iterations,
+                call.slots(),
+                call.work().bytes());
     }
 
     private boolean isOneCall(Workload work, Buffers buffers) {
         if (work.collective().refusal(work.ranks()).isPresent()) {
             return false;
         }
-        Communicator ffm = requireNonNull(bindings.get(BackendOptions.FFM));
-        try (Operation operation = ffm.prepare(buffers.calls(ffm, work, 1))) {
+        try (Operation operation = ffm().prepare(buffers.calls(ffm(), work, 1))) {
             return operation.nativeCall().isPresent();
         }
     }
@@ -186,15 +222,7 @@ public final class Overhead {
         int iterations = Math.clamp(LONGEST_BATCH_NS / Math.max(1, operationNs), 1, Meter.BATCH_ITERATIONS);
         List<Batch> batches = new ArrayList<>();
         Arena arena = Arena.ofConfined();
-        batches.add(new CLoop(
-                arena,
-                cFunction,
-                worker.progress(),
-                worker.job().nativeBarrier().orElseThrow(),
-                operations.getFirst().nativeCall().orElseThrow(),
-                iterations,
-                slots,
-                work.bytes()));
+        batches.add(cLoop(arena, operations.getFirst(), calls.getFirst(), iterations));
         for (int i = 0; i < operations.size(); i++) {
             batches.add(new TimedLoop(operations.get(i), communicators.get(i), worker, iterations, 1, 0, slots));
         }

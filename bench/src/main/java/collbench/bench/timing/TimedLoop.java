@@ -44,6 +44,8 @@ public final class TimedLoop implements Batch {
     @Override
     public long runNs() {
         slot = 0;
+        // Right before the clock: whatever delayed one rank after the barrier would count as the others' time.
+        job.barrier();
         progress.beginWaiting();
         long elapsedNs = blocking == 3 ? eachAloneNs() : backToBackNs();
         progress.endWaiting();
