@@ -1,5 +1,6 @@
 package collbench.bench.cluster;
 
+import collbench.bench.node.Sysfs;
 import collbench.bench.output.NcclTable;
 import collbench.bench.output.SweepOutputs;
 import collbench.bench.watch.Progress;
@@ -188,8 +189,10 @@ public final class Cluster {
                 progress,
                 journal);
         progress.phase("checking the job");
-        Preflight.describe(worker, colour, world.libraries());
+        Preflight.describe(worker, node, colour, world.libraries());
+        PortWatch ports = new PortWatch(Sysfs.ofThisHost(), node.member() == 0);
         ExitStatus status = command.apply(worker);
+        ports.record(worker);
         progress.phase("closing " + selection.backend().label());
         job.barrier();
         progress.waitingFor(() -> {

@@ -2,94 +2,169 @@ package collbench.bench.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.bench.node.Port;
+import collbench.bench.node.Procfs;
+import collbench.bench.node.Sysfs;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.backend.Backend;
 import collbench.core.backend.Communicator;
+import collbench.core.backend.Device;
 import collbench.core.backend.Job;
 import collbench.core.backend.JobProvider.World;
+import collbench.core.backend.Member;
+import collbench.core.backend.Memory;
 import collbench.core.host.Libc;
 import collbench.core.result.RankInfo;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 
 /** What is checked and recorded about a job before anything is measured. */
-final class Preflight {
+public final class Preflight {
     private Preflight() {}
 
     /** With another MPI's library than the launcher's, each process is a world of its own and measures nothing. */
-    static World checkWorldSize(Launched launched, World world) {
+    public static World checkWorldSize(Launched launched, World world) {
         if (world.job().size() != launched.processes()) {
             throw BenchException.badEnvironment(
                     "the launcher started " + launched.processes() + " processes, but MPI's world has "
                             + world.job().size() + ", with " + world.libraries().get("mpi") + " from "
                             + world.libraries().get("mpi_path")
-                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2)");
+                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2), or give --mpi-library");
         }
         return world;
     }
 
     /** Ranks with different plans would call different collectives, and hang. */
     static void checkSameRequest(Job processes, Request request, Selection selection) {
-        String mine = String.join(" ", request.arguments()) + " ("
+        String mine = "'" + String.join(" ", request.arguments()) + "' ("
                 + selection.backend().label() + " on " + selection.memory().label()
                 + request.split().map(split -> ", split " + split.label()).orElse("") + ")";
-        String first = new String(processes.broadcast(mine.getBytes(UTF_8)), UTF_8);
-        Optional<String> other =
-                processes.first(Optional.of("rank " + processes.member() + " on " + Libc.hostname() + " has " + mine)
-                        .filter(_ -> !mine.equals(first)));
-        if (other.isPresent()) {
-            throw new Refusal(
-                    ExitStatus.BAD_ENVIRONMENT,
-                    "the ranks' arguments differ: rank 0 has " + first + ", but " + other.get());
+        byte[] bytes = mine.getBytes(UTF_8);
+        if (processes.max(Arrays.equals(bytes, processes.broadcast(bytes)) ? 0 : 1) == 0) {
+            return;
         }
+        List<List<String>> all = Census.of(processes, List.of(Libc.hostname(), mine));
+        Optional<String> contrast = all.isEmpty()
+                ? Optional.empty()
+                : new Roster(all.stream().map(List::getFirst).toList())
+                        .contrast(rank -> all.get(rank).getLast());
+        throw new Refusal(
+                ExitStatus.BAD_ENVIRONMENT,
+                "the ranks' arguments differ: " + processes.first(contrast).orElseThrow());
     }
 
-    /** Records where each rank runs, and with what. */
-    static void describe(Worker worker, int colour, Map<String, String> jobLibraries) {
+    /**
+     * Records where each rank runs and with what, and warns of whatever would make its figures mislead.
+     *
+     * @param node the workers on this host
+     */
+    static void describe(Worker worker, Job node, int colour, Map<String, String> jobLibraries) {
         Communicator communicator = worker.communicator();
-        String mine = communicator.members().stream()
-                .map(member -> member.memory().device())
-                .map(device -> String.join(
-                        "\t",
-                        "" + colour,
-                        "" + ProcessHandle.current().pid(),
-                        Libc.hostname(),
-                        "" + device.index(),
-                        device.busId(),
-                        device.name()))
-                .collect(Collectors.joining("\n"));
-        List<byte[]> all = worker.job().gather(mine.getBytes(UTF_8));
+        Selection selection = worker.selection();
+        boolean usesMpi = selection.backend().features().contains(Backend.Feature.USES_MPI);
+        Sysfs sysfs = Sysfs.ofThisHost();
+        Map<String, String> libraries = new TreeMap<>(jobLibraries);
+        libraries.putAll(selection.memory().libraries());
+        libraries.putAll(communicator.libraries());
+        libraries.putAll(sysfs.drivers());
+        libraries.put("java", Runtime.version().toString());
+        // MPI does not say what carries its data, but between hosts it is either an RDMA device or TCP.
+        boolean onTcp = usesMpi
+                ? node.size() < worker.job().size() && !Procfs.hasRdmaDeviceOpen()
+                : isTcp(communicator.transport());
+
+        List<Map<String, String>> factsOfWorker = Census.of(worker.job(), facts(communicator, libraries));
+        List<RankInfo> devices = devices(worker, colour);
+        List<Seat> seats = seats(worker, sysfs, onTcp);
         if (!worker.leads()) {
             return;
         }
-        Selection selection = worker.selection();
         worker.journal().update(result -> {
-            all.stream()
-                    .flatMap(bytes -> new String(bytes, UTF_8).lines())
-                    .map(line -> line.split("\t", -1))
-                    .forEach(f -> result.devices.add(new RankInfo(
-                            result.devices.size(),
-                            Integer.parseInt(f[0]),
-                            Long.parseLong(f[1]),
-                            f[2],
-                            Integer.parseInt(f[3]),
-                            f[4],
-                            f[5])));
-            result.ranks = result.devices.size();
+            result.devices.addAll(devices);
+            result.ranks = devices.size();
             result.groupRanks = communicator.size();
             result.backend = selection.backend().label();
             result.memory = selection.memory().label();
-            result.binding = selection.backend().features().contains(Backend.Feature.USES_MPI)
-                    ? selection.options().binding()
-                    : null;
+            result.binding = usesMpi ? selection.options().binding() : null;
             result.transport = communicator.transport();
-            result.libraries.putAll(jobLibraries);
-            result.libraries.putAll(selection.memory().libraries());
-            result.libraries.putAll(communicator.libraries());
-            result.libraries.put("java", Runtime.version().toString());
+            result.libraries.putAll(libraries);
         });
+        List<Map<String, String>> factsOfRank = new ArrayList<>();
+        factsOfWorker.forEach(facts ->
+                factsOfRank.addAll(Collections.nCopies(communicator.members().size(), facts)));
+        new Roster(devices.stream().map(RankInfo::host).toList())
+                .differences(factsOfRank)
+                .forEach(worker::warn);
+        Seat.warnings(seats).forEach(worker::warn);
+    }
+
+    /** Whether NCCL's own account of its network, as {@link Communicator#transport} gives it, is of TCP in use. */
+    static boolean isTcp(String transport) {
+        return transport.matches("(socket|ofi \\((tcp|sockets)).*") && !transport.contains("not used");
+    }
+
+    /** Those that should be equal on all ranks. */
+    private static Map<String, String> facts(Communicator communicator, Map<String, String> libraries) {
+        Map<String, String> facts = Settings.of(System.getenv());
+        facts.putAll(libraries);
+        facts.put("collbench", Journal.VERSION);
+        Memory memory = communicator.members().getFirst().memory();
+        if (!memory.onHost()) {
+            facts.put("GPU", memory.device().name());
+        }
+        return facts;
+    }
+
+    private static List<RankInfo> devices(Worker worker, int colour) {
+        List<List<String>> mine = new ArrayList<>();
+        for (Member member : worker.communicator().members()) {
+            Device device = member.memory().device();
+            mine.add(List.of(
+                    Integer.toString(colour),
+                    Long.toString(ProcessHandle.current().pid()),
+                    Libc.hostname(),
+                    Integer.toString(device.index()),
+                    device.busId(),
+                    device.name()));
+        }
+        List<RankInfo> devices = new ArrayList<>();
+        for (List<String> row : Census.rows(worker.job(), mine)) {
+            devices.add(new RankInfo(
+                    devices.size(),
+                    Integer.parseInt(row.get(0)),
+                    Long.parseLong(row.get(1)),
+                    row.get(2),
+                    Integer.parseInt(row.get(3)),
+                    row.get(4),
+                    row.get(5)));
+        }
+        return devices;
+    }
+
+    private static List<Seat> seats(Worker worker, Sysfs sysfs, boolean onTcp) {
+        String host = Libc.hostname();
+        String machine = Procfs.bootId();
+        String cores = Seat.list(sysfs.cores(Procfs.allowedCpus()));
+        String idleRdma = onTcp
+                ? sysfs.ports().stream()
+                        .filter(Port::up)
+                        .map(Port::name)
+                        .findFirst()
+                        .orElse("")
+                : "";
+        List<List<String>> mine = new ArrayList<>();
+        for (Member member : worker.communicator().members()) {
+            String gpu =
+                    member.memory().onHost() ? "" : member.memory().device().busId();
+            mine.add(new Seat(host, machine.isEmpty() ? host : machine, mine.isEmpty() ? cores : "", gpu, idleRdma)
+                    .row());
+        }
+        return Census.rows(worker.job(), mine).stream().map(Seat::of).toList();
     }
 }

@@ -8,9 +8,10 @@ import java.util.function.Predicate;
 public final class Settings {
     private static final Predicate<String> OF_A_LIBRARY = matching(
             "(NCCL|RCCL|UCX|UCC|HCOLL|SHARP|OMPI_MCA|PMIX_MCA|FI|OFI|CUDA|NVSHMEM|HIP|ROCR|HSA|MPICH|MPIR_CVAR|I_MPI)_.*");
-    /** How a launcher hands a process its identity and the job's keys. They configure nothing. */
+    /** How a launcher steers its daemons, and hands a process its identity and the job's keys. */
     private static final Predicate<String> OF_THE_LAUNCHER = matching(
-            "OMPI_MCA_(orte_.*|ess.*|pmix|initial_wdir|num_procs|cpu_type|shmem_RUNTIME_QUERY_hint|mpi_oversubscribe)|PMIX_MCA_mca_base_.*");
+            "OMPI_MCA_((orte|prte|ess|plm|ras|routed)(_.*)?|pmix|PREFIXES|mca_base_component_path|initial_wdir|num_procs"
+                    + "|num_restarts|cpu_type|shmem_RUNTIME_QUERY_hint|mpi_oversubscribe)|PMIX_MCA_(mca_base|ptl)_.*");
 
     private static final Predicate<String> SECRET =
             matching("(?i).*(_KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_AUTH|UUID|_URI).*");

@@ -130,6 +130,9 @@ public final class Runs {
         copy.devices.addAll(run.devices());
         copy.warnings.addAll(run.warnings());
         copy.skipped.addAll(run.skipped());
+        copy.portCounters.addAll(run.portCounters());
+        copy.suspects = run.suspects();
+        copy.survey = run.survey();
         copy.points.addAll(run.points());
         return copy;
     }

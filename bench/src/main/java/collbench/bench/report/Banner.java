@@ -7,6 +7,7 @@ import collbench.bench.analysis.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * The top of the page: the verdict, or what a comparison comes to.
@@ -18,6 +19,10 @@ record Banner(String tone, String headline, List<String> lines, List<String> war
 
     static Banner of(ReportInput input) {
         Comparison comparison = input.comparison();
+        Optional<Banner> located = LocateSection.banner(comparison);
+        if (located.isPresent()) {
+            return located.get();
+        }
         Verdict verdict = Verdict.worstOf(input.verdicts());
         boolean judged = input.verdicts().stream().anyMatch(run -> run.verdict() != Verdict.TOO_LITTLE_HISTORY);
         if (judged || (!input.verdicts().isEmpty() && comparison.sides().size() == 1)) {

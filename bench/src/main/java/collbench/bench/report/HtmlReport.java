@@ -8,7 +8,12 @@ import java.util.Map;
 /** One page that needs no other file and no network. */
 public final class HtmlReport {
     private static final List<Section> SECTIONS = List.of(
-            new VerdictSection(), new CurveSection(), new HistorySection(), new RankSection(), new SetupSection());
+            new LocateSection(),
+            new VerdictSection(),
+            new CurveSection(),
+            new HistorySection(),
+            new RankSection(),
+            new SetupSection());
 
     /** The version is that in the module's pom. */
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";

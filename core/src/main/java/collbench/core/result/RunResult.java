@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param split the value of {@code NCCL_TESTS_SPLIT}, or of {@code NCCL_TESTS_SPLIT_MASK} written as {@code AND 0x…}
  * @param slurmNodeList the job's nodes as Slurm writes them, such as {@code gpu[01-04]}
  * @param settings the environment variables that configure the libraries
+ * @param portCounters for each RDMA port that was up
+ * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
  */
 public record RunResult(
         int schema,
@@ -44,6 +46,9 @@ public record RunResult(
         List<RankInfo> devices,
         List<String> warnings,
         List<Skip> skipped,
+        List<PortCounters> portCounters,
+        @Nullable List<Suspect> suspects,
+        @Nullable Survey survey,
         List<Point> points) {
     public static final int SCHEMA = 1;
     public static final String COLLBENCH = "collbench";
@@ -73,6 +78,9 @@ public record RunResult(
         public final List<RankInfo> devices = new ArrayList<>();
         public final List<String> warnings = new ArrayList<>();
         public final List<Skip> skipped = new ArrayList<>();
+        public final List<PortCounters> portCounters = new ArrayList<>();
+        public @Nullable List<Suspect> suspects;
+        public @Nullable Survey survey;
         public final List<Point> points = new ArrayList<>();
 
         public RunResult build() {
@@ -101,6 +109,9 @@ public record RunResult(
                     List.copyOf(devices),
                     List.copyOf(warnings),
                     List.copyOf(skipped),
+                    List.copyOf(portCounters),
+                    suspects,
+                    survey,
                     List.copyOf(points));
         }
     }

@@ -1,0 +1,16 @@
+package collbench.bench.locate;
+
+import java.util.List;
+
+/** What the search measures on. */
+interface Fabric {
+    /**
+     * Times pairs of ranks, of which no two have a rank in common, all at once.
+     *
+     * @return for each pair, its time in microseconds at each size
+     */
+    List<double[]> measure(List<Pair> pairs);
+
+    /** Tells the user that a round begins. */
+    default void announce(int round, String purpose) {}
+}

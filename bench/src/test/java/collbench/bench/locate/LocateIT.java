@@ -1,0 +1,84 @@
+package collbench.bench.locate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.gpu.StandIn;
+import collbench.bench.testing.InProcess;
+import collbench.bench.testing.Launch;
+import collbench.bench.testing.Outcome;
+import collbench.core.result.RunResult;
+import collbench.core.result.Suspect;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** With mpirun over UCX on four network namespaces, throttled by tc. */
+class LocateIT {
+    @TempDir
+    Path folder;
+
+    private Outcome onFourHosts(String throttled) {
+        return Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded())
+                .under("../scripts/benchmarks/four-hosts", throttled)
+                .run();
+    }
+
+    private Path json() {
+        return folder.resolve("locate.json");
+    }
+
+    private Path excluded() {
+        return folder.resolve("excluded");
+    }
+
+    @Test
+    void namesTheSlowHostEverywhere() {
+        Outcome outcome = onFourHosts("3").exits(1);
+
+        assertThat(outcome.out()).contains("# round 1: ", "Slow: host node3: ");
+        assertThat(Outcome.result(json()).suspects()).extracting(Suspect::title).containsExactly("host node3");
+        assertThat(json()).content().containsIgnoringWhitespaces("\"kind\": \"host\", \"hosts\": [\"node3\"]");
+        assertThat(excluded()).hasContent("node3");
+
+        Path page = folder.resolve("report.html");
+        InProcess.bench("report", json(), "--output", page).exits(0);
+        assertThat(page).content().contains("Slow: host node3", "Time at 256 KiB over a typical pair");
+    }
+
+    @Test
+    void namesTheSlowLinkAndNeitherHost() {
+        onFourHosts("2-4").exits(1);
+
+        assertThat(Outcome.result(json()).suspects()).singleElement().satisfies(suspect -> {
+            assertThat(suspect.kind()).isEqualTo(Suspect.Kind.LINK);
+            assertThat(suspect.hosts()).isEqualTo(List.of("node2", "node4"));
+        });
+        assertThat(excluded()).isEmptyFile();
+    }
+
+    @Test
+    void namesNobodyWhenNothingIsThrottled() {
+        assertThat(onFourHosts("none").exits(0).out()).contains("Nothing is slow among 6 pairs");
+        assertThat(Outcome.result(json()).suspects()).isEmpty();
+    }
+
+    @Test
+    void pairsTheGpusOfOneThread() {
+        StandIn.HOST_CUDA
+                .in(Launch.bench("locate --backend nccl -g 3 -e 4K --output", json()))
+                .run()
+                .exits(0);
+
+        RunResult result = Outcome.result(json());
+        assertThat(result.survey().pairs())
+                .hasSize(3)
+                .allMatch(pair -> pair.timeUs().getLast() > 0);
+    }
+
+    @Test
+    void oneRankIsRefused() {
+        assertThat(Launch.bench("locate --backend threads").run().exits(2).err())
+                .contains("at least 2 ranks");
+    }
+}
