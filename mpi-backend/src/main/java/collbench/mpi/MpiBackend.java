@@ -8,6 +8,7 @@ import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.backend.MemoryProvider;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** MPI's own collectives, on host memory or, where the library can, on a GPU's. */
@@ -41,6 +42,11 @@ public class MpiBackend implements Backend {
     @Override
     public List<String> transports() {
         return List.of("ucx", "ob1", "ofi");
+    }
+
+    @Override
+    public Map<String, String> installed(BackendOptions options) {
+        return MpiJobProvider.versions(MpiJobProvider.load(options));
     }
 
     @Override

@@ -11,10 +11,7 @@ public final class MpiJobProvider implements JobProvider {
 
     @Override
     public World start(BackendOptions options) {
-        protectSignals();
-        MpiLibrary library = options.mpiLibrary()
-                .map(MpiLibrary::open)
-                .orElseGet(() -> MpiLibrary.open(LibraryFinder.candidates(System.getenv())));
+        MpiLibrary library = load(options);
         options.transport().ifPresent(library.family()::select);
         library.family().enable(options.memory());
         // The Java bindings set themselves up in their own MPI_Init. If they are missing, MPI still starts, so that
@@ -29,6 +26,17 @@ public final class MpiJobProvider implements JobProvider {
         return new MpiWorld(library, new MpiJob(library, java, world));
     }
 
+    static MpiLibrary load(BackendOptions options) {
+        protectSignals();
+        return options.mpiLibrary()
+                .map(MpiLibrary::open)
+                .orElseGet(() -> MpiLibrary.open(LibraryFinder.candidates(System.getenv())));
+    }
+
+    static Map<String, String> versions(MpiLibrary library) {
+        return Map.of("mpi", library.version(), "mpi_path", library.path().toString());
+    }
+
     /** The JVM uses SIGSEGV for null checks and safepoints. UCX and PSM would take it for a crash. */
     private static void protectSignals() {
         Libc.setenv("UCX_ERROR_SIGNALS", "", true);
@@ -40,7 +48,7 @@ public final class MpiJobProvider implements JobProvider {
     private record MpiWorld(MpiLibrary library, MpiJob job) implements World {
         @Override
         public Map<String, String> libraries() {
-            return Map.of("mpi", library.version(), "mpi_path", library.path().toString());
+            return versions(library);
         }
 
         @Override

@@ -11,6 +11,7 @@ final class Commands {
     static final Map<String, Supplier<Callable<ExitStatus>>> BY_NAME = new LinkedHashMap<>();
 
     static {
+        BY_NAME.put("doctor", () -> new DoctorCommand());
         BY_NAME.put("locate", () -> new LocateCommand());
         BY_NAME.put("overhead", () -> new OverheadCommand());
         BY_NAME.put("compare", () -> new CompareCommand());

@@ -2,6 +2,7 @@ package collbench.core.backend;
 
 import collbench.core.Named;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A library that moves data, found through {@code ServiceLoader}. Its constructor loads nothing native. */
@@ -24,6 +25,11 @@ public interface Backend extends Named {
 
     /** The names that {@code --transport} may have. */
     List<String> transports();
+
+    /** The names and versions of what it would use here, for {@code doctor}. It may load a library, but starts none. */
+    default Map<String, String> installed(BackendOptions options) {
+        return Map.of();
+    }
 
     /**
      * Loads the library and checks what one process can check alone, on the main thread, before any memory is opened.

@@ -61,15 +61,19 @@ public abstract class NcclBackend implements Backend {
     }
 
     @Override
+    public final Map<String, String> installed(BackendOptions options) {
+        return Map.of(label(), open(candidates()).version());
+    }
+
+    @Override
     public final synchronized void load(BackendOptions options) {
         if (loaded != null) {
             return;
         }
-        String name = label().toUpperCase(Locale.ROOT);
         List<String> candidates = candidates();
         NcclSettings settings = NcclSettings.ofThisProcess(label());
         NcclLog log = NcclLog.attach(settings);
-        Nccl nccl = new Nccl(name, SharedLibrary.open(name + " was not found", candidates));
+        Nccl nccl = open(candidates);
         require(nccl, 7, "collbench");
         if (options.registration() != 0) {
             require(nccl, options.registration() == 1 ? 19 : 27, "-R " + options.registration());
@@ -96,6 +100,11 @@ public abstract class NcclBackend implements Backend {
         List<GpuMemory> gpus = memories.stream().map(GpuMemory.class::cast).toList();
         refuseSharing(library, group, gpus);
         return new NcclCommunicator(library, group, gpus, options);
+    }
+
+    private Nccl open(List<String> candidates) {
+        String name = label().toUpperCase(Locale.ROOT);
+        return new Nccl(name, SharedLibrary.open(name + " was not found", candidates));
     }
 
     /**

@@ -29,6 +29,12 @@ public final class Libc {
         }
     }
 
+    public static void unsetenv(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            call("unsetenv", arena.allocateFrom(name).address());
+        }
+    }
+
     public static String hostname() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment name = arena.allocate(256);

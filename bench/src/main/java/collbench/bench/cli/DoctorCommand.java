@@ -1,0 +1,48 @@
+package collbench.bench.cli;
+
+import collbench.bench.doctor.Doctor;
+import collbench.bench.output.SweepOutputs;
+import collbench.core.ExitStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The arguments of {@code doctor}: the few of {@link JobOptions} that mean something when nothing is measured. */
+@Command(
+        name = "doctor",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        description = "Shows what is installed, and checks the settings and the network devices. Exits 1 on a finding.")
+final class DoctorCommand implements Callable<ExitStatus> {
+    @Option(
+            names = "--mpi-library",
+            paramLabel = "PATH",
+            description = "The MPI library to examine, in place of the launcher's own.")
+    private @Nullable String mpiLibrary;
+
+    @Option(
+            names = {"-T", "--timeout"},
+            paramLabel = "SECONDS",
+            description = "Under a launcher, how long to wait for the other ranks; 0 for ever (60).")
+    private int timeoutSeconds = 60;
+
+    @SuppressWarnings("UnusedVariable") // picocli reads it.
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
+    private boolean help;
+
+    @Override
+    public ExitStatus call() {
+        List<String> words = new ArrayList<>(List.of("--timeout=" + timeoutSeconds));
+        Optional.ofNullable(mpiLibrary).ifPresent(path -> words.add("--mpi-library=" + path));
+        JobOptions job = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
+        return Doctor.run(job.request(words, SweepOutputs.of(List.of(), Optional.empty())));
+    }
+}

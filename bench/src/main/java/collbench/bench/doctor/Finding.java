@@ -1,0 +1,28 @@
+package collbench.bench.doctor;
+
+/**
+ * Something that is wrong, and how to mend it.
+ *
+ * @param variable the one at fault; empty if the fault lies elsewhere
+ */
+record Finding(String variable, String problem, String mend) {
+    static Finding of(String problem, String mend) {
+        return new Finding("", problem, mend);
+    }
+
+    String text() {
+        return problem + "\n   Mend: " + mend;
+    }
+
+    /** Such as {@code UCX_IB_SL='2;'}, with whatever cannot be seen spelt out. */
+    static String show(String name, String value) {
+        return name + "='" + visible(value) + "'";
+    }
+
+    static String visible(String text) {
+        return text.replace("\r", "\\r")
+                .replace("\n", "\\n")
+                .replace("\t", "\\t")
+                .replace("\u00a0", "\\u00a0");
+    }
+}

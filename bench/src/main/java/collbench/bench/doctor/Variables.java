@@ -1,0 +1,114 @@
+package collbench.bench.doctor;
+
+import static collbench.bench.doctor.Finding.show;
+
+import collbench.bench.cluster.Settings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Judges the names and the values of variables: by the installed libraries where they can tell, else by {@link Documented}. */
+final class Variables {
+    private static final String OF_A_LIBRARY = "(?i)(UCX|OMPI|NCCL|RCCL|CUDA|HIP|HSA|ROCR)_.*";
+    /** What modules and images say about an installation, for builds and people. */
+    private static final String OF_AN_INSTALLATION =
+            "[A-Z]+_(\\w+_)?(HOME|ROOT|PREFIX|DIR|PATH|VERSION|VER|BRANCH|LIBS?|LIBDIR|LIBRARY|LIBRARIES|INC|INCDIR|INCLUDE|BIN|DIRS)";
+    /** What files for docker --env-file, files from Windows and copied C code leave around a value. */
+    private static final String STRAY = "[\\s\\h;\"'“”‘’]+";
+    /** Longer names can bear two slips and still be nearer to what was meant than to any other name. */
+    private static final int LONG_NAME = 18;
+
+    private final List<Catalogue> catalogues;
+    private final Set<String> known = new HashSet<>(Documented.VARIABLES.keySet());
+
+    Variables(List<Catalogue> catalogues) {
+        this.catalogues = catalogues;
+        catalogues.forEach(catalogue -> known.addAll(catalogue.variables().keySet()));
+    }
+
+    /** At most one finding for each variable. It shows no value that a result would not store. */
+    List<Finding> check(Map<String, String> environment) {
+        Map<String, String> settings = Settings.of(environment);
+        List<Finding> findings = new ArrayList<>();
+        for (String name : new TreeMap<>(environment).keySet()) {
+            String value = settings.get(name);
+            if (value != null) {
+                checkName(name, value).or(() -> checkValue(name, value)).ifPresent(findings::add);
+            } else if (!known.contains(name)) {
+                // The launcher's own variables are no settings, and need not be known.
+                (name.startsWith("OMPI_") && !name.startsWith("OMPI_MCA_")
+                                ? Spelling.nearest(name, known, 1)
+                                : Spelling.withGarbledPrefix(name, known))
+                        .ifPresent(meant -> findings.add(misspelt(name, meant)));
+            }
+        }
+        return findings;
+    }
+
+    private Optional<Finding> checkName(String name, String value) {
+        if (!name.matches(OF_A_LIBRARY)
+                || catalogues.stream()
+                        .anyMatch(catalogue -> catalogue.variables().containsKey(name))
+                || (name.matches(OF_AN_INSTALLATION) && !known.contains(name))) {
+            return Optional.empty();
+        }
+        Optional<Catalogue> owner = catalogues.stream()
+                .filter(catalogue -> catalogue.owns().test(name))
+                .findFirst();
+        Optional<Finding> misspelt = known.contains(name)
+                ? Optional.empty()
+                : Spelling.nearest(name, known, owner.isPresent() || name.length() >= LONG_NAME ? 2 : 1)
+                        // UCX_RC_SL may be another version's, or another module's, and no slip for UCX_DC_SL.
+                        .filter(meant -> owner.isEmpty() || !differsInAShortWord(name, meant))
+                        .map(meant -> misspelt(name, meant));
+        // To turn off what is not there is how one script serves several installations.
+        boolean harmless = name.toLowerCase(Locale.ROOT).endsWith("_enable") && value.equals("0");
+        return misspelt.or(() -> owner.filter(_ -> !harmless)
+                .map(catalogue -> new Finding(
+                        name,
+                        show(name, value) + " does nothing: " + catalogue.library()
+                                + ", as installed here, has no such setting",
+                        "unset it, or load the version or the plugin that it was meant for")));
+    }
+
+    private Optional<Finding> checkValue(String name, String value) {
+        if (!known.contains(name) || value.isEmpty()) {
+            return Optional.empty();
+        }
+        String bare = value.replaceAll("^" + STRAY + "|" + STRAY + "$", "");
+        Optional<Syntax> broken = Stream.concat(
+                        catalogues.stream()
+                                .map(catalogue -> catalogue.variables().getOrDefault(name, Syntax.ANY)),
+                        Stream.of(Documented.VARIABLES.getOrDefault(name, Syntax.ANY)))
+                .filter(syntax -> !syntax.accepts(bare))
+                .findFirst();
+        if (broken.isPresent()) {
+            return Optional.of(new Finding(
+                    name,
+                    show(name, value) + " is malformed",
+                    "make it " + broken.get().description()));
+        }
+        return Optional.of(new Finding(
+                        name,
+                        show(name, value) + " is malformed: it has a stray character",
+                        "set " + name + "=" + bare))
+                .filter(_ -> !bare.equals(value) && bare.matches("\\S+"));
+    }
+
+    private static boolean differsInAShortWord(String name, String other) {
+        List<String> words =
+                new ArrayList<>(List.of(name.toUpperCase(Locale.ROOT).split("_")));
+        words.removeAll(List.of(other.toUpperCase(Locale.ROOT).split("_")));
+        return words.size() == 1 && words.getFirst().length() <= 2 && name.length() == other.length();
+    }
+
+    private static Finding misspelt(String name, String meant) {
+        return new Finding(name, Finding.visible(name) + " is misspelt, so it does nothing", "rename it to " + meant);
+    }
+}
