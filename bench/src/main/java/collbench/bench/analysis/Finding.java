@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  * Adjacent sizes that changed together.
  *
  * @param bothPlacements whether the in-place series changed over the same sizes
+ * @param sizes how many it spans
  * @param ratio of tonight's time to the usual one, the median over those sizes
  * @param worstBytes the size that changed most
  * @param evidence the usual figure and tonight's at that size
@@ -21,6 +22,7 @@ public record Finding(
         boolean bothPlacements,
         long fromBytes,
         long toBytes,
+        int sizes,
         double ratio,
         long worstBytes,
         String evidence) {
@@ -30,6 +32,18 @@ public record Finding(
 
     public boolean concerns(Series other) {
         return series.equals(bothPlacements ? other.withPlacement(false) : other);
+    }
+
+    public PointKey worstPoint() {
+        return new PointKey(series, worstBytes);
+    }
+
+    /** Whether both say the same of some point. */
+    boolean overlaps(Finding other) {
+        return metric == other.metric
+                && (concerns(other.series) || other.concerns(series))
+                && fromBytes <= other.toBytes
+                && other.fromBytes <= toBytes;
     }
 
     /** "all_reduce 64 MiB to 512 MiB, 18% slower". */
@@ -78,7 +92,7 @@ public record Finding(
         String evidence = "at " + Sizes.format(key.bytes()) + " from " + Figures.plain(now / ratio) + " to "
                 + Figures.plain(now) + (metric == Metric.STALLS ? " times the median" : " us");
         double busbwGbS = night.busbwGbS(worst);
-        if (metric == Metric.TIME && busbwGbS >= 1) {
+        if (metric == Metric.TIME && Math.max(busbwGbS, busbwGbS * ratio) >= 1 && busbwGbS > 0) {
             evidence += ", busbw from " + Figures.plain(busbwGbS * ratio) + " to " + Figures.plain(busbwGbS) + " GB/s";
         }
         return new Finding(
@@ -87,6 +101,7 @@ public record Finding(
                 false,
                 night.keys().get(from).bytes(),
                 night.keys().get(to - 1).bytes(),
+                to - from,
                 Math.exp(Robust.median(Arrays.copyOfRange(changes, from, to))),
                 key.bytes(),
                 evidence);
@@ -106,6 +121,7 @@ public record Finding(
                                 true,
                                 twin.fromBytes,
                                 twin.toBytes,
+ twin.sizes,
                                 Math.sqrt(twin.ratio * found.ratio),
                                 twin.worstBytes,
                                 twin.evidence));

@@ -3,6 +3,7 @@ package collbench.bench.analysis;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.Baseline.Reading;
+import collbench.bench.analysis.Flukes.Alarms;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,8 @@ public final class Judge {
     private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
     private final Set<PointKey> expected = new LinkedHashSet<>();
     private final Deque<List<PointKey>> lastLayouts = new ArrayDeque<>();
+    private final Flukes flukes = new Flukes();
+    private final List<Night> firstNights = new ArrayList<>();
     private @Nullable Night lastGood;
     private int nights;
 
@@ -36,20 +39,36 @@ public final class Judge {
 
     /** Judges a night without learning from it. */
     public Judgement judge(Night night) {
-        return judge(night, read(night));
+        Map<Metric, Reading> readings = read(night);
+        return judge(alarms(night, readings), readings);
     }
 
     /** Judges a night, which then is part of the past. A failed run teaches nothing. */
     public Judgement add(Night night) {
         Map<Metric, Reading> readings = read(night);
-        Judgement judgement = judge(night, readings);
+        Alarms alarms = alarms(night, readings);
+        Judgement judgement = judge(alarms, readings);
         if (night.failures.isEmpty()) {
             baselines.forEach((metric, baseline) -> baseline.learn(night, requireNonNull(readings.get(metric))));
             expectFrom(night.timedKeys());
-            lastGood = judgement.verdict().isBad() ? lastGood : night;
+            // After a night in doubt, what changed is told from the night before it.
+            lastGood = judgement.verdict().isBad() || !judgement.doubts().isEmpty() ? lastGood : night;
             nights++;
+            learnFlukes(alarms);
         }
         return judgement;
+    }
+
+    /** The first nights had nothing to be judged by, so they are gone through again once there is. */
+    private void learnFlukes(Alarms alarms) {
+        if (nights > Noise.LEAST_NIGHTS) {
+            flukes.learn(alarms);
+            return;
+        }
+        firstNights.add(alarms.night());
+        if (nights == Noise.LEAST_NIGHTS) {
+            firstNights.forEach(early -> flukes.learn(alarms(early, read(early))));
+        }
     }
 
     private void expectFrom(List<PointKey> layout) {
@@ -69,6 +88,7 @@ public final class Judge {
     /** Makes this night's times, and its list of points, the norm. */
     public void accept(Night night) {
         baselines.values().forEach(baseline -> baseline.accept(night));
+        flukes.accept();
         lastLayouts.clear();
         expected.clear();
         expected.addAll(night.timedKeys());
@@ -81,9 +101,12 @@ public final class Judge {
         return readings;
     }
 
-    private Judgement judge(Night night, Map<Metric, Reading> readings) {
+    private Judgement judge(Alarms alarms, Map<Metric, Reading> readings) {
+Night night = alarms.night();
         Reading times = requireNonNull(readings.get(Metric.TIME));
-        List<Finding> findings = findings(night, readings);
+        List<Finding> findings = new ArrayList<>();
+        List<Finding> doubts = new ArrayList<>();
+        alarms.findings().forEach(finding -> (flukes.doubts(finding, alarms) ? doubts : findings).add(finding));
         findings.addAll(Finding.of(Metric.TIME, night, times.changes(), times.better()));
         List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
         int unjudged = times.changes().length - Robust.count(times.changes());
@@ -101,11 +124,11 @@ public final class Judge {
                         + " earlier runs have measured")
                 : List.of();
         double[] ratios = Arrays.stream(times.changes()).map(Math::exp).toArray();
-        return new Judgement(night, verdict, failures, findings, notes, nights, lastGood, ratios);
+        return new Judgement(night, verdict, failures, findings, doubts, notes, nights, lastGood, ratios);
     }
 
     /** A slower point has a slower tail too, so a point is named only for the first metric that flags it. */
-    private static List<Finding> findings(Night night, Map<Metric, Reading> readings) {
+    private static Alarms alarms(Night night, Map<Metric, Reading> readings) {
         List<Finding> findings = new ArrayList<>();
         boolean[] named = new boolean[night.keys().size()];
         readings.forEach((metric, reading) -> {
@@ -118,7 +141,7 @@ public final class Judge {
             found.sort((first, second) -> Double.compare(second.ratio(), first.ratio()));
             findings.addAll(found);
         });
-        return findings;
+        return new Alarms(night, findings);
     }
 
     private List<String> missing(Night night) {

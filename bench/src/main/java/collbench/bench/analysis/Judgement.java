@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failures what fails the night whatever its speed
  * @param findings regressions, the worst first, then improvements
+ * @param doubts regressions that may be flukes, and count only if the next run has them too
  * @param timeRatios for each of the night's points, its time over the usual one; NaN where it was not judged
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a long history holds many.
@@ -28,6 +29,7 @@ public record Judgement(
         Verdict verdict,
         List<String> failures,
         List<Finding> findings,
+        List<Finding> doubts,
         List<String> notes,
         int earlierNights,
         @Nullable Night lastGood,
@@ -38,7 +40,7 @@ public record Judgement(
                 night.wrongData ? Verdict.WRONG_DATA : night.failures.isEmpty() ? Verdict.PASS : Verdict.FAILED;
         double[] ratios = new double[night.keys().size()];
         Arrays.fill(ratios, Double.NaN);
-        return new Judgement(night, verdict, night.failures, List.of(), List.of(), 0, null, ratios);
+        return new Judgement(night, verdict, night.failures, List.of(), List.of(), List.of(), 0, null, ratios);
     }
 
     /** For a file that could not be judged at all. */
@@ -62,12 +64,12 @@ public record Judgement(
     private Judgement failedBy(String failure) {
         Verdict worse = verdict.isBad() ? verdict : Verdict.FAILED;
         return new Judgement(
-                night, worse, with(failures, failure), findings, notes, earlierNights, lastGood, timeRatios);
+                night, worse, with(failures, failure), findings, doubts, notes, earlierNights, lastGood, timeRatios);
     }
 
     Judgement noting(String note) {
         return new Judgement(
-                night, verdict, failures, findings, with(notes, note), earlierNights, lastGood, timeRatios);
+                night, verdict, failures, findings, doubts, with(notes, note), earlierNights, lastGood, timeRatios);
     }
 
     private static List<String> with(List<String> items, String more) {
@@ -82,6 +84,9 @@ public record Judgement(
         if (!findings.isEmpty()) {
             return findings.getFirst().headline()
                     + (findings.size() > 1 ? ", and " + (findings.size() - 1) + " more" : "");
+        }
+        if (!doubts.isEmpty()) {
+            return "nothing certain, but watch " + doubts.getFirst().headline();
         }
         if (verdict == Verdict.TOO_LITTLE_HISTORY) {
             return "needs " + Noise.LEAST_NIGHTS + " earlier runs of this set-up"
@@ -118,9 +123,13 @@ public record Judgement(
         return changes;
     }
 
+    public Optional<Finding> worstRegression() {
+        return findings.stream().filter(Finding::isRegression).findFirst();
+    }
+
     /** The command that looks for the slow node or link behind the worst regression, if there is one. */
     public Optional<String> locateCommand() {
-        return findings.stream().filter(Finding::isRegression).findFirst().map(worst -> {
+        return worstRegression().map(worst -> {
             String hosts = night.ranksByHost.entrySet().stream()
                     .map(host -> host.getKey() + ":" + host.getValue())
                     .collect(Collectors.joining(","));
@@ -128,8 +137,21 @@ public record Judgement(
             String size = sizeArgument(worst.worstBytes());
             return "mpirun" + (ranks.equals(Setup.NOT_STATED) ? "" : " -np " + ranks)
                     + (hosts.isEmpty() ? "" : " --host " + shellWord(hosts))
-                    + " java -jar bench.jar locate -b " + size + " -e " + size;
+                    + " java -jar " + shellWord(jar()) + " locate -b " + size + " -e " + size + backendArguments();
         });
+    }
+
+    private static String jar() {
+        String classPath = System.getProperty("java.class.path");
+        return classPath.matches("[^:]+\\.jar") ? Path.of(classPath).toAbsolutePath().normalize().toString() : "bench.jar";
+    }
+
+    /** Left to itself, locate takes the GPU's library wherever there is a GPU, and that may not be what was slow. */
+    private String backendArguments() {
+        String backend = night.setup().part(Setup.BACKEND);
+        String memory = night.setup().part(Setup.MEMORY);
+        return (backend.matches("mpi|nccl|rccl") ? " --backend " + backend : "")
+                + (backend.equals("mpi") && memory.matches("cuda|rocm") ? " --memory " + memory : "");
     }
 
     private static String sizeArgument(long bytes) {
@@ -138,6 +160,6 @@ public record Judgement(
     }
 
     private static String shellWord(String text) {
-        return text.matches("[\\w.,:-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+        return text.matches("[\\w.,:/-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

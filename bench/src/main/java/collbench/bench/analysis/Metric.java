@@ -5,11 +5,13 @@ import collbench.core.result.Point;
 
 /** What is judged at each point. Noise multiplies, so all of the statistics work on natural logarithms. */
 public enum Metric {
-    TIME("", 0.004, 1.03, 1.03),
-    P99("p99 ", 0.02, 1.25, 1.5),
+    TIME("time", "", 0.004, 1.03, 1.03),
+    P99("99th percentile", "p99 ", 0.02, 1.25, 1.5),
     /** The mean batch over the median batch, which the median alone would hide. */
-    STALLS("stalls now and then: the mean batch ", 0.02, 1.3, Batches.STALL_RATIO),
-    MAX("stalls now and then: the slowest operation ", 0.1, 3, 10);
+    STALLS("mean batch over median batch", "stalls now and then: the mean batch ", 0.02, 1.3, Batches.STALL_RATIO),
+    MAX("slowest operation", "stalls now and then: the slowest operation ", 0.1, 3, 10);
+
+    public final String title;
 
     /** Put before "18% slower". */
     final String subject;
@@ -22,7 +24,8 @@ public enum Metric {
 
     final double leastChangeOfOneSize;
 
-    Metric(String subject, double leastSpread, double leastRatio, double leastRatioOfOneSize) {
+    Metric(String title, String subject, double leastSpread, double leastRatio, double leastRatioOfOneSize) {
+        this.title = title;
         this.subject = subject;
         this.leastSpread = leastSpread;
         this.leastChange = Math.log(leastRatio);

@@ -84,6 +84,12 @@ public final class Night {
         return Math.exp(logs(Metric.TIME)[point]);
     }
 
+    /** NaN if this night lacks it. */
+    public double figure(Metric metric, PointKey key) {
+        int point = keys.indexOf(key);
+        return point < 0 ? Double.NaN : Math.exp(logs(metric)[point]);
+    }
+
     public double busbwGbS(int point) {
         return busbwGbS[point];
     }

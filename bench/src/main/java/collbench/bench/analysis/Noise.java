@@ -18,7 +18,7 @@ final class Noise {
     static final int LEAST_NIGHTS = 5;
 
     /** With fewer points, the part that a launch shares cannot be told from the points' own. */
-    private static final int LEAST_POINTS_TO_SHARE = 8;
+    static final int LEAST_POINTS_TO_SHARE = 8;
 
     /** The chance of a false alarm that each length of stretch is allowed, were its noise as heavy-tailed as feared. */
     private static final double RISK = 0.008;
@@ -110,10 +110,6 @@ final class Noise {
 
         double risk = RISK / Math.max(20, points);
         double heavySigmas = quantile(length.tailFreedom, risk) * Math.sqrt(1 - 2.0 / length.tailFreedom);
-        // Where most nights have a spike somewhere, each at another size, no single size's past shows it.
-        double spikeSigmas = usualWorstSpike(chosen, true);
-        double spikiness = Math.max(1, spikeSigmas / (1.25 * quantile(1000, 0.25 / Math.max(4, starts.length))));
-        double spikeLimit = 2.5 * usualWorstSpike(chosen, false);
         for (int i = 0; i < starts.length; i++) {
             double spread = chosen[i].spreads[i];
             double freedom = Math.rint(freedom(leastSteps(starts[i], length)) * chosen[i].borrowing);
@@ -124,26 +120,12 @@ final class Noise {
                     starts[i] + length.sizes,
                     chosen[i].relative,
                     spread,
-                    Math.max(limit, Math.min(limit * spikiness, spikeLimit)),
+                    limit,
                     1.25 * sigmas * spread));
             if (length.sizes == 1) {
                 pointSpreads[starts[i]] = absolute.spreads[i];
             }
         }
-    }
-
-    /** The largest one-night rise anywhere in the sweep, on a night that is worse than three in four. */
-    private double usualWorstSpike(Spreads[] chosen, boolean inSigmas) {
-        double[] worst = new double[steps.length - 2];
-        for (int i = 0; i < chosen.length; i++) {
-            double[] own = chosen[i].stretchSteps[i];
-            for (int night = 0; night < worst.length; night++) {
-                double spike = Math.min(own[night + 1], -own[night + 2]) / (inSigmas ? chosen[i].spreads[i] : 1);
-                worst[night] = spike > worst[night] ? spike : worst[night];
-            }
-        }
-        Arrays.sort(worst);
-        return worst[(worst.length - 1) * 3 / 4];
     }
 
     private int leastSteps(int from, Length length) {
@@ -171,7 +153,6 @@ final class Noise {
      */
     private final class Spreads {
         final boolean relative;
-        final double[][] stretchSteps;
         final double[] spreads;
 
         /** By how much the neighbours multiply the degrees of freedom. */
@@ -179,11 +160,9 @@ final class Noise {
 
         Spreads(int[] starts, Length length, boolean relative) {
             this.relative = relative;
-            stretchSteps = new double[starts.length][];
-            Arrays.setAll(stretchSteps, i -> stepsOf(starts[i], length.sizes));
             double[] own = new double[starts.length];
             Arrays.setAll(own, i -> {
-                double spread = Robust.spreadOfSteps(stretchSteps[i]);
+                double spread = Robust.spreadOfSteps(stepsOf(starts[i], length.sizes));
                 return Double.isNaN(spread) ? Double.MAX_VALUE : Math.max(metric.leastSpread, spread);
             });
             double[] nearby = new double[starts.length];

@@ -84,7 +84,7 @@ sealed interface Block {
         }
     }
 
-    /** {@code kind} is "regression", "failed" or "accepted". */
+    /** {@code x} is an index into the chart's; {@code kind} is "regression", "failed" or "accepted". */
     record Mark(int x, String kind) {}
 
     /** {@code cells} holds a list for each row. The colours run from {@code least} to {@code most}. */

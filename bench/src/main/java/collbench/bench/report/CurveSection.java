@@ -1,5 +1,8 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.Finding;
+import collbench.bench.report.Block.Mark;
+import java.util.stream.IntStream;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
@@ -45,7 +48,7 @@ final class CurveSection implements Section {
             cards.add(new Card(
                     set.title() + (alone ? ", only " + set.reference().name() : ""),
                     likeTheFirst && cards.size() < OPEN_CARDS,
-                    blocks(input, set)));
+                    blocks(input, set, cards.isEmpty())));
         }
         return cards;
     }
@@ -62,7 +65,7 @@ final class CurveSection implements Section {
                 .anyMatch(finding -> finding.concerns(set.reference().series()));
     }
 
-    private static List<Block> blocks(ReportInput input, CurveSet set) {
+    private static List<Block> blocks(ReportInput input, CurveSet set, boolean first) {
         Plots plots = new Plots(input, set);
         List<Chart> charts = new ArrayList<>();
         plots.add(
@@ -90,7 +93,9 @@ final class CurveSection implements Section {
         if (set.curves().size() > 1) {
             blocks.add(new Block.Text(set.lead() + "."));
         }
-        blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
+        if (first) {
+blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
+}
         blocks.add(new Block.Folded("The figures", Tables.bySize(set)));
         return blocks;
     }
@@ -111,8 +116,27 @@ final class CurveSection implements Section {
                     .forEach(curve -> warnings.add(
                             curve.name() + ": " + curve.source().failures().getFirst()));
             if (!lines.isEmpty()) {
-                charts.add(new LineChart(title, set.title(), warnings, unit, sizes, List.of(), lines, List.of()));
+                charts.add(new LineChart(title, set.title(), warnings, unit, sizes, List.of(), lines, marks()));
             }
+        }
+
+        private List<Mark> marks() {
+            List<Finding> regressions = input.verdicts().stream()
+                    .flatMap(run -> set.curves().stream()
+                            .filter(curve -> isAbout(run, curve))
+                            .flatMap(curve -> run.findings().stream()
+                                    .filter(finding -> finding.isRegression() && finding.concerns(curve.series()))))
+                    .toList();
+            return IntStream.range(0, sizes.size())
+                    .filter(x -> regressions.stream()
+                            .anyMatch(finding -> finding.fromBytes() <= sizes.get(x) && sizes.get(x) <= finding.toBytes()))
+                    .mapToObj(x -> new Mark(x, "regression"))
+                    .toList();
+        }
+
+        private static boolean isAbout(Judgement run, Curve curve) {
+            return run.night().file().equals(curve.source().file())
+                    && run.night().setup().equals(curve.source().setup());
         }
 
         Line line(Curve curve, DoubleStream values) {
@@ -152,8 +176,7 @@ final class CurveSection implements Section {
         Line againstUsual(Curve curve) {
             Map<PointKey, Double> ratios = new HashMap<>();
             for (Judgement run : input.verdicts()) {
-                if (run.night().file().equals(curve.source().file())
-                        && run.night().setup().equals(curve.source().setup())) {
+                if (isAbout(run, curve)) {
                     for (int i = 0; i < run.timeRatios().length; i++) {
                         ratios.put(run.night().keys().get(i), 1 / run.timeRatios()[i]);
                     }

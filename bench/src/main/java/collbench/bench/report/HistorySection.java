@@ -1,5 +1,7 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.Metric;
+import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Acceptance;
 import collbench.bench.analysis.Figures;
 import collbench.bench.analysis.Judgement;
@@ -36,43 +38,46 @@ final class HistorySection implements Section {
                 .toList();
     }
 
-    private static Card card(List<Judgement> nights, List<Acceptance> allAcceptances) {
+    /** The point that changed most, which shows whether the change came at once or crept. */
+    static Chart chartOf(Finding finding, List<Judgement> nights, List<Acceptance> acceptances) {
+        PointKey key = finding.worstPoint();
+        return chart(
+                Banner.capitalised(finding.metric().title) + " at " + Sizes.format(key.bytes()) + ", run by run",
+                finding.metric() == Metric.STALLS ? "times" : "µs",
+                List.of(new Line(
+                        key.series().toString(),
+                        0,
+                        nights.stream().mapToDouble(run -> run.night().figure(finding.metric(), key)))),
+                nights,
+                acceptances);
+    }
+
+    private static LineChart chart(
+            String title, String unit, List<Line> lines, List<Judgement> nights, List<Acceptance> acceptances) {
+        return new LineChart(
+                title,
+                nights.getLast().night().setup().toString(),
+                List.of(),
+                unit,
+                LongStream.range(0, nights.size()).boxed().toList(),
+                nights.stream().map(run -> Figures.minute(run.night().time())).toList(),
+                lines,
+                marks(nights, concerning(nights, acceptances)));
+    }
+
+    private static List<Acceptance> concerning(List<Judgement> nights, List<Acceptance> acceptances) {
         Setup setup = nights.getLast().night().setup();
-        List<Acceptance> acceptances = allAcceptances.stream()
+        return acceptances.stream()
                 .filter(accepted -> accepted.night().setup().equals(setup))
                 .toList();
-        List<Long> x = LongStream.range(0, nights.size()).boxed().toList();
-        List<String> times =
-                nights.stream().map(run -> Figures.minute(run.night().time())).toList();
-        List<Mark> marks = marks(nights, acceptances);
+    }
+
+    private static Card card(List<Judgement> nights, List<Acceptance> acceptances) {
         List<LineChart> charts = List.of(
-                new LineChart(
-                        "Bus bandwidth at the largest size",
-                        setup.toString(),
-                        List.of(),
-                        "GB/s",
-                        x,
-                        times,
-                        lines(nights, List::getLast, Night::busbwGbS),
-                        marks),
-                new LineChart(
-                        "Latency at the smallest size",
-                        setup.toString(),
-                        List.of(),
-                        "µs",
-                        x,
-                        times,
-                        lines(nights, List::getFirst, Night::timeUs),
-                        marks),
-                new LineChart(
-                        "Speed against the usual level",
-                        setup.toString(),
-                        List.of(),
-                        "×",
-                        x,
-                        times,
-                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)),
-                        marks));
+                chart("Bus bandwidth at the largest size", "GB/s", lines(nights, List::getLast, Night::busbwGbS), nights, acceptances),
+                chart("Latency at the smallest size", "µs", lines(nights, List::getFirst, Night::timeUs), nights, acceptances),
+                chart("Speed against the usual level", "×",
+                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)), nights, acceptances));
 
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Charts(charts.stream()
@@ -81,7 +86,7 @@ final class HistorySection implements Section {
                         .anyMatch(Objects::nonNull))
                 .map(Chart.class::cast)
                 .toList()));
-        acceptances.forEach(accepted -> blocks.add(new Block.Note(Banner.capitalised(accepted.toString()))));
+        concerning(nights, acceptances).forEach(accepted -> blocks.add(new Block.Note(Banner.capitalised(accepted.toString()))));
         List<Judgement> bad =
                 nights.reversed().stream().filter(run -> run.verdict().isBad()).toList();
         if (!bad.isEmpty()) {

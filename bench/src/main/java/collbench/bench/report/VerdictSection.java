@@ -1,5 +1,8 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.Acceptance;
+import collbench.bench.analysis.Finding;
+import collbench.bench.report.Block.Table;
 import collbench.bench.analysis.Figures;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.Verdict;
@@ -10,23 +13,36 @@ import java.util.List;
 final class VerdictSection implements Section {
     @Override
     public List<Card> cards(ReportInput input) {
-        return input.verdicts().stream()
-                .filter(run -> run.verdict() != Verdict.PASS || !run.notes().isEmpty())
-                .map(VerdictSection::card)
+        return input.timelines().stream()
+                .filter(nights -> needsExplaining(nights.getLast()))
+                .map(nights -> card(nights, input.acceptances()))
                 .toList();
     }
 
-    private static Card card(Judgement run) {
+    private static boolean needsExplaining(Judgement run) {
+        return run.verdict() != Verdict.PASS || !run.doubts().isEmpty() || !run.notes().isEmpty();
+    }
+
+    private static Table table(List<Finding> findings) {
+        return new Table(
+                List.of("finding", "detail"),
+                findings.stream()
+                        .map(finding -> List.of(finding.headline(), finding.detail()))
+                        .toList());
+    }
+
+    private static Card card(List<Judgement> nights, List<Acceptance> acceptances) {
+        Judgement run = nights.getLast();
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Note(
                 run.night().setup() + "; " + Figures.minute(run.night().time())));
         run.failures().forEach(failure -> blocks.add(new Block.Warning(Banner.capitalised(failure))));
         if (!run.findings().isEmpty()) {
-            blocks.add(new Block.Table(
-                    List.of("finding", "detail"),
-                    run.findings().stream()
-                            .map(finding -> List.of(finding.headline(), finding.detail()))
-                            .toList()));
+            blocks.add(table(run.findings()));
+        }
+        if (!run.doubts().isEmpty()) {
+            blocks.add(new Block.Text(VerdictText.DOUBTS_HEADING));
+            blocks.add(table(run.doubts()));
         }
         if (run.verdict() == Verdict.TOO_LITTLE_HISTORY) {
             blocks.add(new Block.Text("A verdict " + run.summary() + "."));
@@ -39,6 +55,9 @@ final class VerdictSection implements Section {
             blocks.add(new Block.Text("To find the node or link:"));
             blocks.add(new Block.Command(command));
         });
+        run.worstRegression()
+                .ifPresent(worst ->
+                        blocks.add(new Block.Charts(List.of(HistorySection.chartOf(worst, nights, acceptances)))));
         run.notes().forEach(note -> blocks.add(new Block.Note(Banner.capitalised(note))));
         return new Card("Verdict: " + run.verdict().words(), run.verdict() != Verdict.TOO_LITTLE_HISTORY, blocks);
     }

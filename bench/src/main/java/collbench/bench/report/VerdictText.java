@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 
 /** A judgement in plain text, the verdict first. */
 public final class VerdictText {
+    static final String DOUBTS_HEADING = "May be a fluke; a regression if the next run has it too:";
+
     private VerdictText() {}
 
     public static String of(Judgement judgement) {
@@ -20,6 +22,10 @@ public final class VerdictText {
             judgement.failures().forEach(failure -> lines.add("  " + failure));
         }
         judgement.findings().forEach(finding -> lines.add("  " + finding));
+        if (!judgement.doubts().isEmpty()) {
+            lines.add(DOUBTS_HEADING);
+            judgement.doubts().forEach(doubt -> lines.add("  " + doubt));
+        }
         changesHeading(judgement).ifPresent(heading -> {
             lines.add(heading);
             judgement.changes().forEach(change -> lines.add("  " + change));
@@ -37,7 +43,7 @@ public final class VerdictText {
     static Optional<String> changesHeading(Judgement judgement) {
         Night lastGood = judgement.lastGood();
         if (lastGood == null
-                || (judgement.findings().isEmpty() && judgement.failures().isEmpty())) {
+                || (judgement.findings().isEmpty() && judgement.doubts().isEmpty() && judgement.failures().isEmpty())) {
             return Optional.empty();
         }
         String since = " since the last good run (" + Figures.minute(lastGood.time()) + ")";

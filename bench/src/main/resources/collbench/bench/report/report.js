@@ -19,7 +19,7 @@ const PLOT_HEIGHT = 300;
 const colourOf = (style) => COLOURS[style % COLOURS.length];
 const dashesOf = (style) => DASHES[style % DASHES.length];
 const digits = (value, count = 3) =>
-  value.toLocaleString("en-US", { maximumSignificantDigits: count, useGrouping: value >= 1e4 });
+  value.toLocaleString("en-US", { maximumSignificantDigits: count, useGrouping: true });
 const withUnit = (value, unit) => digits(value, 4) + (unit === "×" ? "" : " ") + unit;
 
 function sizeName(bytes) {
@@ -91,7 +91,7 @@ function yRange(isRatio, low, high) {
   return [low - margin, high + margin];
 }
 
-/** Under the lines: the level of a ratio, and the nights that are marked. */
+/** Under the lines: the level of a ratio, and the nights or sizes that are marked. */
 function drawBackdrop(plot, chart) {
   const { ctx: context, bbox: box } = plot;
   const scale = devicePixelRatio;
@@ -105,12 +105,13 @@ function drawBackdrop(plot, chart) {
     context.fillText("faster", box.left + 5 * scale, box.top + 9 * scale);
     context.fillText("slower", box.left + 5 * scale, box.top + box.height - 9 * scale);
   }
-  const width = Math.max(scale, plot.valToPos(1, "x", true) - plot.valToPos(0, "x", true));
+  const position = (index) => plot.valToPos(plot.data[0][index], "x", true);
   context.font = `${10 * scale}px ${FAMILY}`;
   context.textAlign = "center";
   context.textBaseline = "bottom";
   for (const mark of chart.marks) {
-    const x = plot.valToPos(mark.x, "x", true);
+    const x = position(mark.x);
+    const width = Math.max(scale, Math.abs(x - position(mark.x > 0 ? mark.x - 1 : 1)) || 0);
     if (x < box.left || x > box.left + box.width) continue;
     const accepted = mark.kind === "accepted";
     context.fillStyle = MARKS[mark.kind].shade;
@@ -118,6 +119,26 @@ function drawBackdrop(plot, chart) {
     context.fillStyle = MARKS[mark.kind].colour;
     context.fillText(MARKS[mark.kind].sign, x, box.top + (accepted ? 12 * scale : 0));
   }
+  context.restore();
+}
+
+/** Over six powers of ten, a gap of a third is a few pixels; so each line's best figure is written out. */
+function drawPeaks(plot, chart) {
+  if (chart.unit !== "GB/s" || chart.nights.length > 0 || chart.lines.length > 2) return;
+  const { ctx: context, bbox: box } = plot;
+  const scale = devicePixelRatio;
+  context.save();
+  context.font = `bold ${12 * scale}px ${FAMILY}`;
+  context.textAlign = "right";
+  context.textBaseline = "middle";
+  const peaks = chart.lines.map((line) => ({ style: line.style, value: Math.max(...line.values) }));
+  peaks.sort((a, b) => a.value - b.value).forEach(({ style, value }, row) => {
+    const [x, y] = [box.left + box.width - 6 * scale, box.top + box.height - (14 + 18 * row) * scale];
+    const text = `best ${withUnit(value, chart.unit)}`;
+    context.fillStyle = INK;
+    context.fillText(text, x, y);
+    drawMarker(context, style, x - context.measureText(text).width - 10 * scale, y, 4 * scale);
+  });
   context.restore();
 }
 
@@ -201,7 +222,7 @@ function drawLines(holder, chart) {
       bands,
       hooks: {
         drawAxes: [(self) => drawBackdrop(self, chart)],
-        draw: [(self) => drawMarkers(self, chart)],
+        draw: [(self) => drawMarkers(self, chart), (self) => drawPeaks(self, chart)],
         setCursor: [({ cursor }) => show(cursor.idx == null ? [] : readoutLines(chart, cursor.idx), cursor.left < holder.clientWidth / 2)],
       },
     },

@@ -119,7 +119,41 @@ class JudgeTest {
         assertThat(judge.judge(withTails(1.5, 1.02, 300)).summary()).contains("1 MiB, stalls", "the slowest operation");
     }
 
-    /** A tenth of the documented simulation, so the bounds leave room for chance. */
+    @Test
+    void whereStallsComeAndGoFromTheStartOneMustRepeat() {
+        IntStream.range(0, 20).forEach(night -> judge.add(withStall(night % 3 == 0 ? night : -1, 30)));
+
+        assertThat(judge.judge(withStall(40, 3000)).verdict()).isEqualTo(Verdict.REGRESSION);
+        Judgement first = judge.add(withStall(40, 50));
+        assertThat(first.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(first.summary()).startsWith("nothing certain, but watch all_gather 2 MiB, stalls");
+        assertThat(judge.add(withStall(40, 50)).verdict()).isEqualTo(Verdict.REGRESSION);
+    }
+
+    @Test
+    void stallsThatBeginLaterNeverBecomeTheNormUnasked() {
+        IntStream.range(0, 12).forEach(_ -> judge.add(withStall(-1, 1)));
+
+        for (int night = 0; night < 60; night++) {
+            assertThat(judge.add(withStall(night * 7 % 50, 30)).verdict()).isEqualTo(Verdict.REGRESSION);
+        }
+        judge.accept(withStall(-1, 1));
+        assertThat(judge.judge(withStall(40, 30)).verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void aHiccupAtOneSizeCountsOnTheSecondNight() {
+        learn(20, 1);
+        IntToDoubleFunction hiccup = point -> point == 20 ? 1.1 : 1;
+
+        Judgement first = judge.add(night(hiccup));
+
+        assertThat(first.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(first.doubts()).extracting(Finding::worstBytes).containsExactly(64L << 20);
+        assertThat(judge.add(night(hiccup)).verdict()).isEqualTo(Verdict.REGRESSION);
+    }
+
+    /** A small part of the documented simulation, so the bounds leave room for chance. */
     @Test
     void theSimulatedTargetsHold() {
         Map<String, Double> normal = Simulation.rates(Simulation.Scenario.NORMAL, 60, 1);
@@ -138,6 +172,15 @@ class JudgeTest {
                 point -> point.bytes() == 1 << 20 && point.collective().equals("all_reduce")
                         ? MadeUp.detailed(point, p99, meanBatch, max)
                         : MadeUp.detailed(point, 1.5, 1.02, 3));
+        return MadeUp.asNight(run);
+    }
+
+    /** One point's slowest operation is {@code factor} times the usual. */
+    private Night withStall(int point, double factor) {
+        RunResult.Builder run = MadeUp.night(0, _ -> 1 + 0.01 * random.nextGaussian());
+        for (int i = 0; i < run.points.size(); i++) {
+            run.points.set(i, MadeUp.detailed(run.points.get(i), 1.5, 1.02, i == point ? 3 * factor : 3));
+        }
         return MadeUp.asNight(run);
     }
 

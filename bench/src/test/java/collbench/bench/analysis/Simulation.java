@@ -75,7 +75,11 @@ public final class Simulation {
         }
         Judge judge = new Judge();
         for (int night = 0; night < HISTORY_NIGHTS; night++) {
-            judge.add(night(random.nextDouble() < OUTLIER_CHANCE ? outlier() : _ -> 1));
+            boolean outlier = random.nextDouble() < OUTLIER_CHANCE;
+            Verdict verdict = judge.add(night(outlier ? outlier() : _ -> 1)).verdict();
+            if (!outlier && night >= History.LEAST_NIGHTS && night < Level.NIGHTS) {
+                count("false alarm after 5 to 9 nights", verdict.isBad());
+            }
         }
         for (int night = 0; night < QUIET_NIGHTS; night++) {
             Verdict verdict = judge.judge(night(_ -> 1)).verdict();
