@@ -161,6 +161,10 @@ final class Baseline {
             if (!(change > 2 * stretch.spread() && absolute > Math.max(least, change / 2))) {
                 return false;
             }
+            // Where launches differ widely, sizes do not all follow alike; and a time that is common here is no news.
+            if (!fit.isWholeSweep(stretch) && absolute < fit.pointSpreads[stretch.from()]) {
+                return false;
+            }
             double levelVariance = 1.1
                     / Arrays.stream(levelNights, stretch.from(), stretch.to())
                             .min()

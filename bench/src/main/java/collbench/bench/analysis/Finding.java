@@ -39,7 +39,7 @@ public record Finding(
     }
 
     /** Whether both say the same of some point. */
-    boolean overlaps(Finding other) {
+    public boolean overlaps(Finding other) {
         return metric == other.metric
                 && (concerns(other.series) || other.concerns(series))
                 && fromBytes <= other.toBytes

@@ -19,7 +19,6 @@ import java.security.NoSuchAlgorithmException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
@@ -121,11 +120,11 @@ public final class HistoryFolder {
     /** Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's. */
     private static Instant timeOf(Path file, List<RunResult> runs) {
         String start = runs.getFirst().startTime();
+        if (start != null) {
+            return Instant.parse(start);
+        }
         Matcher date = DATE_IN_NAME.matcher(String.valueOf(file.getFileName()));
         try {
-            if (start != null) {
-                return OffsetDateTime.parse(start).toInstant();
-            }
             return date.find()
                     ? LocalDate.parse(date.group(1) + "-" + date.group(2) + "-" + date.group(3))
                             .atStartOfDay(ZoneOffset.UTC)

@@ -1,5 +1,6 @@
 package collbench.bench.input;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import collbench.bench.output.ResultJson;
 import collbench.core.BenchException;
 import collbench.core.result.Point;
@@ -25,6 +26,7 @@ final class JsonLogs {
         try (JsonParser parser = ResultJson.mapper()
                 .reader()
                 .with(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .createParser(in)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token != JsonToken.START_OBJECT) {
@@ -78,6 +80,7 @@ final class JsonLogs {
             require(json.path(part).valueStream().noneMatch(JsonNode::isNull), part);
         }
         RunResult.Builder run = Runs.copyOf(ResultJson.mapper().treeToValue(json, RunResult.class));
+        run.startTime = Times.inUtc(run.startTime);
         run.points.addAll(points);
         return run.build();
     }

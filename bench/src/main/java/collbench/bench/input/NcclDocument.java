@@ -4,12 +4,8 @@ import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The file that nccl-tests writes for {@code -J}. */
 final class NcclDocument {
@@ -25,8 +21,8 @@ final class NcclDocument {
         json.path("args").valueStream().skip(1).forEach(argument -> run.arguments.add(argument.asText()));
         String program = json.path("args").path(0).asText();
         draft.collective = program.matches(".*_perf[^/]*") ? Draft.collectiveOf(program) : null;
-        run.startTime = time(json.path("start_time").asText());
-        run.endTime = time(json.path("end_time").asText());
+        run.startTime = Times.inUtc(json.path("start_time").textValue());
+        run.endTime = Times.inUtc(json.path("end_time").textValue());
         run.method = NcclParameters.fromJson(json.path("config"));
         if (json.path("nccl_version").asInt() > 0) {
             run.libraries.put(
@@ -109,17 +105,6 @@ final class NcclDocument {
         }
         if (!json.has("out_of_bounds")) {
             draft.fail(Status.INCOMPLETE, "the file has no summary");
-        }
-    }
-
-    /** The file gives no time zone. Taking it as UTC keeps a cluster's runs in order wherever they are read. */
-    private static @Nullable String time(String local) {
-        try {
-            return LocalDateTime.parse(local.replace(' ', 'T'))
-                    .toInstant(ZoneOffset.UTC)
-                    .toString();
-        } catch (DateTimeParseException e) {
-            return null;
         }
     }
 }

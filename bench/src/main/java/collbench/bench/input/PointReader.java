@@ -106,13 +106,14 @@ final class PointReader {
     }
 
     private @Nullable Double figure(String name) throws IOException {
-        // JSON has no number for these, so Jackson writes them as text.
-        if (parser.currentToken() == JsonToken.VALUE_STRING && parser.getText().matches("NaN|Infinity")) {
+        if (!parser.currentToken().isNumeric()) {
+            // JSON has no number for these, so Jackson writes them as text.
+            JsonLogs.require(parser.getText().matches("NaN|Infinity"), name);
             return null;
         }
         double value = parser.getDoubleValue();
-        JsonLogs.require(value >= 0 && Double.isFinite(value), name);
-        return value;
+        JsonLogs.require(value >= 0 || Double.isNaN(value), name);
+        return Double.isFinite(value) ? (Double) value : null;
     }
 
     private <T> @Nullable T detail(Class<T> type) throws IOException {

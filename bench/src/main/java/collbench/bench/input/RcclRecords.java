@@ -15,7 +15,7 @@ final class RcclRecords {
 
     void add(JsonNode record) {
         String collective =
-                record.has("name") ? Draft.collectiveOf(record.path("name").asText()) : null;
+                record.hasNonNull("name") ? Draft.collectiveOf(record.path("name").asText()) : null;
         // "ranks" counts processes, and a build without MPI has only "gpus".
         int gpus = record.has("gpus")
                 ? record.path("gpus").asInt()
@@ -27,7 +27,7 @@ final class RcclRecords {
             Draft draft = new Draft(Draft.RCCL_TESTS, 0);
             draft.collective = collective;
             draft.run.ranks = ranks;
-            draft.run.labels.put("nodes", record.path("nodes").asText("1"));
+            draft.run.labels.put("nodes", String.valueOf(record.path("nodes").asInt(1)));
             drafts.add(draft);
         }
         Draft.Row row = new Draft.Row();
@@ -36,7 +36,7 @@ final class RcclRecords {
         row.op = record.path("redop").asText().isBlank()
                 ? "none"
                 : record.path("redop").asText();
-        row.inPlace = record.path("inPlace").asBoolean();
+        row.inPlace = record.path("inPlace").asInt() != 0;
         row.timeUs = JsonLogs.number(record, "time");
         row.algbwGbS = JsonLogs.number(record, "algBw");
         row.busbwGbS = JsonLogs.number(record, "busBw");

@@ -86,12 +86,14 @@ public final class ResultFiles {
             in.mark(HEAD_BYTES);
             String head = new String(in.readNBytes(HEAD_BYTES), UTF_8);
             in.reset();
+            if (head.isEmpty()) {
+                throw BenchException.badInput("it is empty");
+            }
             if (JSON_START.matcher(head).lookingAt()) {
                 return JsonLogs.read(in, inFull);
             }
             NcclLog nccl = new NcclLog();
             OsuLog osu = new OsuLog();
-
             LogLines.read(new InputStreamReader(in, UTF_8), line -> {
                 nccl.accept(line);
                 osu.accept(line);

@@ -119,6 +119,8 @@ public final class Runs {
         copy.ranks = run.ranks();
         copy.groupRanks = run.groupRanks();
         copy.split = run.split();
+        copy.slurmJobId = run.slurmJobId();
+        copy.slurmNodeList = run.slurmNodeList();
         copy.backend = run.backend();
         copy.memory = run.memory();
         copy.binding = run.binding();

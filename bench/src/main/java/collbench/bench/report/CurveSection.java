@@ -91,7 +91,7 @@ final class CurveSection implements Section {
         blocks.add(new Block.Charts(charts));
         blocks.add(Tables.summary(set));
         if (set.curves().size() > 1) {
-            blocks.add(new Block.Text(set.lead() + "."));
+            blocks.add(new Block.Text("Lead: " + set.lead() + "."));
         }
         if (first) {
 blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));

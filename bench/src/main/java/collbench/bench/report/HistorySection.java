@@ -1,5 +1,6 @@
 package collbench.bench.report;
 
+import java.util.function.Predicate;
 import collbench.bench.analysis.Metric;
 import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Acceptance;
@@ -49,11 +50,11 @@ final class HistorySection implements Section {
                         0,
                         nights.stream().mapToDouble(run -> run.night().figure(finding.metric(), key)))),
                 nights,
-                acceptances);
+                marks(nights, acceptances, run -> run.findings().stream().anyMatch(finding::overlaps)));
     }
 
     private static LineChart chart(
-            String title, String unit, List<Line> lines, List<Judgement> nights, List<Acceptance> acceptances) {
+            String title, String unit, List<Line> lines, List<Judgement> nights, List<Mark> marks) {
         return new LineChart(
                 title,
                 nights.getLast().night().setup().toString(),
@@ -62,7 +63,7 @@ final class HistorySection implements Section {
                 LongStream.range(0, nights.size()).boxed().toList(),
                 nights.stream().map(run -> Figures.minute(run.night().time())).toList(),
                 lines,
-                marks(nights, concerning(nights, acceptances)));
+                marks);
     }
 
     private static List<Acceptance> concerning(List<Judgement> nights, List<Acceptance> acceptances) {
@@ -73,11 +74,12 @@ final class HistorySection implements Section {
     }
 
     private static Card card(List<Judgement> nights, List<Acceptance> acceptances) {
+        List<Mark> marks = marks(nights, acceptances, _ -> true);
         List<LineChart> charts = List.of(
-                chart("Bus bandwidth at the largest size", "GB/s", lines(nights, List::getLast, Night::busbwGbS), nights, acceptances),
-                chart("Latency at the smallest size", "µs", lines(nights, List::getFirst, Night::timeUs), nights, acceptances),
+                chart("Bus bandwidth at the largest size", "GB/s", lines(nights, List::getLast, Night::busbwGbS), nights, marks),
+                chart("Latency at the smallest size", "µs", lines(nights, List::getFirst, Night::timeUs), nights, marks),
                 chart("Speed against the usual level", "×",
-                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)), nights, acceptances));
+                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)), nights, marks));
 
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Charts(charts.stream()
@@ -106,15 +108,16 @@ final class HistorySection implements Section {
         return new Card("History of " + nights.size() + " runs", true, blocks);
     }
 
-    private static List<Mark> marks(List<Judgement> nights, List<Acceptance> acceptances) {
+    /** Of the regressions, only those that are {@code shown}. */
+    private static List<Mark> marks(List<Judgement> nights, List<Acceptance> acceptances, Predicate<Judgement> shown) {
         List<Mark> marks = new ArrayList<>();
         for (int i = 0; i < nights.size(); i++) {
             Verdict verdict = nights.get(i).verdict();
-            if (verdict.isBad()) {
+            if (verdict == Verdict.REGRESSION ? shown.test(nights.get(i)) : verdict.isBad()) {
                 marks.add(new Mark(i, verdict == Verdict.REGRESSION ? "regression" : "failed"));
             }
         }
-        for (Acceptance accepted : acceptances) {
+        for (Acceptance accepted : concerning(nights, acceptances)) {
             long upTo = nights.stream()
                     .filter(run -> !run.night().time().isAfter(accepted.night().time()))
                     .count();

@@ -19,7 +19,7 @@ const PLOT_HEIGHT = 300;
 const colourOf = (style) => COLOURS[style % COLOURS.length];
 const dashesOf = (style) => DASHES[style % DASHES.length];
 const digits = (value, count = 3) =>
-  value.toLocaleString("en-US", { maximumSignificantDigits: count, useGrouping: true });
+  value.toLocaleString("en-US", { maximumSignificantDigits: count });
 const withUnit = (value, unit) => digits(value, 4) + (unit === "×" ? "" : " ") + unit;
 
 function sizeName(bytes) {
@@ -195,6 +195,7 @@ function drawLines(holder, chart) {
       width: holder.clientWidth,
       height: PLOT_HEIGHT,
       padding: [14, 22, 0, 0],
+      pxAlign: false, // Or lines and markers lie half a pixel apart.
       legend: { show: false },
       cursor: { y: false, points: { show: false } },
       scales: {

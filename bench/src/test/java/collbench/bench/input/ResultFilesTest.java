@@ -232,6 +232,8 @@ class ResultFilesTest {
     @Test
     void everyPartOfOurOwnPointsIsRead() {
         RunResult.Builder run = MadeUp.night(0, _ -> 1);
+        run.slurmJobId = "7";
+        run.slurmNodeList = "node[0-1]";
         run.points.add(new Point(
                 "reduce",
                 "ring",
@@ -260,6 +262,19 @@ class ResultFilesTest {
                 .containsExactly(run.build());
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"2026-03-04", "2026-03-04 00:00", "2026-03-04T00:00:00.000Z", "2026-03-04T05:30:00+05:30", "2026-03-04T01:00:00+0100"})
+    void aScriptMayWriteItsTimeInAnyIsoFormAndNanForNoFigure(String time) throws IOException {
+        RunResult run = only("""
+                {"schema": 1, "tool": "script", "status": "ok", "start_time": "%s",
+                 "points": [{"collective": "all_reduce", "bytes": 8, "time_us": 2, "p99_us": NaN}]}
+                """.formatted(time));
+
+        assertThat(run.startTime()).isEqualTo("2026-03-04T00:00:00Z");
+        assertThat(run.points()).extracting(Point::timeUs, Point::p99Us).containsExactly(tuple(2.0, null));
+    }
+
     @Test
     void exportsCsvAndWarnsOfWhatItLacks() throws IOException {
         Path empty = Files.writeString(folder.resolve("empty.log"), "# Collective test starting: alltoall_perf\n");
@@ -275,9 +290,11 @@ class ResultFilesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    ''                                                            | not the output of
+                    ''                                                            | it is empty
                     Dear diary, 1 2 float                                         | not the output of
                     {"name": "package"}                                           | not the output of
+                    {"schema": 1, "points": [{"time_us": "fast"}]}                | 'time_us'
+                    {"results": [], "config": {}, "start_time": "03/04/2026"}     | the time
                     {"schema": 2, "points": 7}                                    | schema 2
                     {"schema": 1, "tool": "collbench", "stat                      | damaged JSON at line 1
                     {"schema": 1, "tool": "x", "status": "ok"}                    | 'points'
