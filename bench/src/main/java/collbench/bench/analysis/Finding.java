@@ -121,7 +121,7 @@ public record Finding(
                                 true,
                                 twin.fromBytes,
                                 twin.toBytes,
- twin.sizes,
+                                twin.sizes,
                                 Math.sqrt(twin.ratio * found.ratio),
                                 twin.worstBytes,
                                 twin.evidence));

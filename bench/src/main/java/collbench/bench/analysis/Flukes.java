@@ -41,7 +41,8 @@ final class Flukes {
                     .summaryStatistics();
             return new Kind(
                     ofTails,
-                    sizes.getMax() <= (ofTails ? 4 : 2) && sizes.getSum() <= night.keys().size() / 2);
+                    sizes.getMax() <= (ofTails ? 4 : 2)
+                            && sizes.getSum() <= night.keys().size() / 2);
         }
     }
 

@@ -102,7 +102,7 @@ public final class Judge {
     }
 
     private Judgement judge(Alarms alarms, Map<Metric, Reading> readings) {
-Night night = alarms.night();
+        Night night = alarms.night();
         Reading times = requireNonNull(readings.get(Metric.TIME));
         List<Finding> findings = new ArrayList<>();
         List<Finding> doubts = new ArrayList<>();

@@ -143,7 +143,9 @@ public record Judgement(
 
     private static String jar() {
         String classPath = System.getProperty("java.class.path");
-        return classPath.matches("[^:]+\\.jar") ? Path.of(classPath).toAbsolutePath().normalize().toString() : "bench.jar";
+        return classPath.matches("[^:]+\\.jar")
+                ? Path.of(classPath).toAbsolutePath().normalize().toString()
+                : "bench.jar";
     }
 
     /** Left to itself, locate takes the GPU's library wherever there is a GPU, and that may not be what was slow. */

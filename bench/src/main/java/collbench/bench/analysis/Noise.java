@@ -116,12 +116,7 @@ final class Noise {
             double sigmas = quantile(freedom, risk);
             double limit = spread * Math.max(heavySigmas, sigmas);
             stretches.add(new Stretch(
-                    starts[i],
-                    starts[i] + length.sizes,
-                    chosen[i].relative,
-                    spread,
-                    limit,
-                    1.25 * sigmas * spread));
+                    starts[i], starts[i] + length.sizes, chosen[i].relative, spread, limit, 1.25 * sigmas * spread));
             if (length.sizes == 1) {
                 pointSpreads[starts[i]] = absolute.spreads[i];
             }

@@ -1,6 +1,5 @@
 package collbench.bench.input;
 
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import collbench.bench.output.ResultJson;
 import collbench.core.BenchException;
 import collbench.core.result.Point;
@@ -8,6 +7,7 @@ import collbench.core.result.RunResult;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;

@@ -27,8 +27,8 @@ final class OsuLog {
     private static final Pattern COLUMN =
             Pattern.compile("Transmit Size|Size|Iterations|Validation|MB/s|Messages/s|\\w[\\w. ]*+\\([^)]*\\)");
     private static final Pattern DATATYPE = Pattern.compile("# Datatype: MPI_(\\w+)");
-    private static final Pattern ABORT =
-            Pattern.compile("MPI_ABORT was invoked|exited (on signal|with non-zero status)|BAD TERMINATION|srun: error:|DUE TO TIME LIMIT");
+    private static final Pattern ABORT = Pattern.compile(
+            "MPI_ABORT was invoked|exited (on signal|with non-zero status)|BAD TERMINATION|srun: error:|DUE TO TIME LIMIT");
     private static final Pattern TASKS = Pattern.compile("\\s(?:-n|--?np|--ntasks)[ =]?(\\d{1,6})\\s");
     private static final Pattern NODES = Pattern.compile("\\s(?:-N|--nodes)[ =]?(\\d{1,4})\\s");
     private static final Pattern TASKS_PER_NODE = Pattern.compile("\\s--(?:ntasks|tasks)-per-node[ =](\\d{1,4})\\s");

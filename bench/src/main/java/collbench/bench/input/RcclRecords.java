@@ -14,8 +14,9 @@ final class RcclRecords {
     private final List<Draft> drafts = new ArrayList<>();
 
     void add(JsonNode record) {
-        String collective =
-                record.hasNonNull("name") ? Draft.collectiveOf(record.path("name").asText()) : null;
+        String collective = record.hasNonNull("name")
+                ? Draft.collectiveOf(record.path("name").asText())
+                : null;
         // "ranks" counts processes, and a build without MPI has only "gpus".
         int gpus = record.has("gpus")
                 ? record.path("gpus").asInt()

@@ -1,17 +1,16 @@
 package collbench.bench.report;
 
-import collbench.bench.analysis.Finding;
-import collbench.bench.report.Block.Mark;
-import java.util.stream.IntStream;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
+import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.Line;
 import collbench.bench.report.Block.LineChart;
+import collbench.bench.report.Block.Mark;
 import collbench.core.result.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** For each series: bus bandwidth, time and ratios against size. */
@@ -94,8 +94,8 @@ final class CurveSection implements Section {
             blocks.add(new Block.Text("Lead: " + set.lead() + "."));
         }
         if (first) {
-blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
-}
+            blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
+        }
         blocks.add(new Block.Folded("The figures", Tables.bySize(set)));
         return blocks;
     }
@@ -129,7 +129,8 @@ blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
                     .toList();
             return IntStream.range(0, sizes.size())
                     .filter(x -> regressions.stream()
-                            .anyMatch(finding -> finding.fromBytes() <= sizes.get(x) && sizes.get(x) <= finding.toBytes()))
+                            .anyMatch(finding ->
+                                    finding.fromBytes() <= sizes.get(x) && sizes.get(x) <= finding.toBytes()))
                     .mapToObj(x -> new Mark(x, "regression"))
                     .toList();
         }

@@ -1,11 +1,10 @@
 package collbench.bench.report;
 
-import java.util.function.Predicate;
-import collbench.bench.analysis.Metric;
-import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Acceptance;
 import collbench.bench.analysis.Figures;
+import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.Metric;
 import collbench.bench.analysis.Night;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Robust;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -76,10 +76,24 @@ final class HistorySection implements Section {
     private static Card card(List<Judgement> nights, List<Acceptance> acceptances) {
         List<Mark> marks = marks(nights, acceptances, _ -> true);
         List<LineChart> charts = List.of(
-                chart("Bus bandwidth at the largest size", "GB/s", lines(nights, List::getLast, Night::busbwGbS), nights, marks),
-                chart("Latency at the smallest size", "µs", lines(nights, List::getFirst, Night::timeUs), nights, marks),
-                chart("Speed against the usual level", "×",
-                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)), nights, marks));
+                chart(
+                        "Bus bandwidth at the largest size",
+                        "GB/s",
+                        lines(nights, List::getLast, Night::busbwGbS),
+                        nights,
+                        marks),
+                chart(
+                        "Latency at the smallest size",
+                        "µs",
+                        lines(nights, List::getFirst, Night::timeUs),
+                        nights,
+                        marks),
+                chart(
+                        "Speed against the usual level",
+                        "×",
+                        List.of(speeds("median point", 0, nights, 0.5), speeds("worst point", 1, nights, 1)),
+                        nights,
+                        marks));
 
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Charts(charts.stream()
@@ -88,7 +102,8 @@ final class HistorySection implements Section {
                         .anyMatch(Objects::nonNull))
                 .map(Chart.class::cast)
                 .toList()));
-        concerning(nights, acceptances).forEach(accepted -> blocks.add(new Block.Note(Banner.capitalised(accepted.toString()))));
+        concerning(nights, acceptances)
+                .forEach(accepted -> blocks.add(new Block.Note(Banner.capitalised(accepted.toString()))));
         List<Judgement> bad =
                 nights.reversed().stream().filter(run -> run.verdict().isBad()).toList();
         if (!bad.isEmpty()) {

@@ -1,11 +1,11 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Acceptance;
-import collbench.bench.analysis.Finding;
-import collbench.bench.report.Block.Table;
 import collbench.bench.analysis.Figures;
+import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.Verdict;
+import collbench.bench.report.Block.Table;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +20,9 @@ final class VerdictSection implements Section {
     }
 
     private static boolean needsExplaining(Judgement run) {
-        return run.verdict() != Verdict.PASS || !run.doubts().isEmpty() || !run.notes().isEmpty();
+        return run.verdict() != Verdict.PASS
+                || !run.doubts().isEmpty()
+                || !run.notes().isEmpty();
     }
 
     private static Table table(List<Finding> findings) {

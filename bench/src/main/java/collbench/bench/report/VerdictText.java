@@ -43,7 +43,9 @@ public final class VerdictText {
     static Optional<String> changesHeading(Judgement judgement) {
         Night lastGood = judgement.lastGood();
         if (lastGood == null
-                || (judgement.findings().isEmpty() && judgement.doubts().isEmpty() && judgement.failures().isEmpty())) {
+                || (judgement.findings().isEmpty()
+                        && judgement.doubts().isEmpty()
+                        && judgement.failures().isEmpty())) {
             return Optional.empty();
         }
         String since = " since the last good run (" + Figures.minute(lastGood.time()) + ")";

@@ -55,7 +55,9 @@ class CheckCommandTest {
                 .containsPattern("busbw from 56\\.\\d+ to 7 GB/s")
                 .contains("nccl: 2.27.7 -> 2.28.3", "transport: IB -> Socket", "NCCL_ALGO: (unset) -> Tree")
                 .contains("new hosts: node20, node21")
-                .contains("mpirun -np 8 --host node20:4,node21:4 java -jar ", "bench.jar locate -b 1G -e 1G --backend nccl\n");
+                .contains(
+                        "mpirun -np 8 --host node20:4,node21:4 java -jar ",
+                        "bench.jar locate -b 1G -e 1G --backend nccl\n");
     }
 
     @Test

@@ -264,7 +264,13 @@ class ResultFilesTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"2026-03-04", "2026-03-04 00:00", "2026-03-04T00:00:00.000Z", "2026-03-04T05:30:00+05:30", "2026-03-04T01:00:00+0100"})
+            strings = {
+                "2026-03-04",
+                "2026-03-04 00:00",
+                "2026-03-04T00:00:00.000Z",
+                "2026-03-04T05:30:00+05:30",
+                "2026-03-04T01:00:00+0100"
+            })
     void aScriptMayWriteItsTimeInAnyIsoFormAndNanForNoFigure(String time) throws IOException {
         RunResult run = only("""
                 {"schema": 1, "tool": "script", "status": "ok", "start_time": "%s",
