@@ -53,6 +53,11 @@ public record RunResult(
     public static final int SCHEMA = 1;
     public static final String COLLBENCH = "collbench";
 
+    public RunResult {
+        // An absent list is read as an empty one, which here would say that nobody was found slow.
+        suspects = survey == null ? null : suspects;
+    }
+
     /** Gathers a result's parts; whatever is not set is absent. */
     public static final class Builder {
         public String tool = COLLBENCH;
