@@ -13,6 +13,8 @@ final class JvmFlags {
             "collbench.cuda.*",
             "collbench.rocm.*",
             "collbench.bench.timing.*",
+            "collbench.bench.watch.Progress",
+            "collbench.bench.watch.WatchedJob",
             "jdk.internal.reflect.Direct*",
             "mpi.*",
             "jcuda.*");

@@ -180,11 +180,11 @@ final class Exchanges implements Fabric {
     }
 
     /** A slow host lets some ranks out of the job's barrier late, and their partners must not be charged the wait. */
-    private record InStep(Batch handshake, Batch timed) implements Batch {
+    private record InStep(TimedLoop handshake, TimedLoop timed) implements Batch {
         @Override
         public long runNs() {
             handshake.runNs();
-            return timed.runNs();
+            return timed.runAtOnceNs();
         }
 
         @Override

@@ -29,6 +29,7 @@ record Figures(Job job, Workload work, String algorithm, boolean cpuTime) {
             BatchPass pass,
             long operationsPerBatch,
             List<long[]> tailsNs,
+            int tailRepeats,
             Optional<Checker.Verdict> verdict,
             Optional<String> note) {
         BatchPass.Contender times = pass.contender(0);
@@ -38,7 +39,7 @@ record Figures(Job job, Workload work, String algorithm, boolean cpuTime) {
         Batches batches = new Batches(
                 operationsPerBatch,
                 shown.count(),
-                pass.repeats(),
+                pass.repeats() + tailRepeats,
                 hasInterval ? (double) shown.lowNs() / batchNsPerUs : null,
                 hasInterval ? (double) shown.highNs() / batchNsPerUs : null,
                 shown.converged(),

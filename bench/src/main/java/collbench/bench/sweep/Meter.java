@@ -120,7 +120,7 @@ public final class Meter {
             int samples = tailSamples() == 0 ? 0 : tailSamples() + sampling.tailSkip();
             List<TailPass> tails = new ArrayList<>();
             Jmh.run(
-                    Math.max(limits.mostInvocations(1), samples),
+                    Math.max(limits.mostInvocations(1), TailPass.mostInvocations(samples)),
                     List.of(
                             () -> keep(batches, settled(trial, trial.batches(iterations(trial), limits))),
                             () -> keep(
@@ -139,6 +139,7 @@ public final class Meter {
                     batches.getFirst(),
                     trial.operationsPerBatch,
                     tails.getFirst().samplesNs(sampling.tailSkip()),
+                    tails.getFirst().repeats(),
                     verdict,
                     trial.operation.note());
         }
@@ -151,8 +152,7 @@ public final class Meter {
     /** Also runs the one untimed operation that precedes the timing, as in nccl-tests. */
     private int iterations(Trial trial) {
         long operationNs = worker.job().max(trial.once.runNs());
-        // A stall must not shrink the batch. So a slow operation is believed only if the last one foretold it, or
-        // again.
+        // A stall must not shrink the batch: a slow operation is believed if the last size foretold it, or it recurs.
         for (int tries = 0;
                 method.iterations() == null
                         && tries < 2
@@ -196,8 +196,7 @@ public final class Meter {
                 round < rounds && verdict.map(Checker.Verdict::wrong).orElse(0L) == 0;
                 round++) {
             checker.fill(trial.calls, true);
-            // Ranks that write into each other's buffers must not start before all are filled.
-            worker.job().barrier();
+            // Its barrier keeps ranks that write into each other's buffers from starting before all are filled.
             (method.graphLaunches() > 0 ? trial.asGraph(trial.once, 1) : trial.once).runNs();
             verdict = Optional.of(checker.verify(trial.calls));
         }

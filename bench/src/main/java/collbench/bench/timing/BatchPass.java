@@ -8,10 +8,6 @@ import java.util.List;
 public final class BatchPass implements Pass {
     public static final int FEWEST_BATCHES = 6;
 
-    private static final int MOST_REPEATS = 10;
-    /** The JVM disturbed a batch if it used more than this share of its time. */
-    private static final int UNDISTURBED_SHARE = 200;
-
     /**
      * When to stop: never before {@code fewest} batches of each contender, always at {@code most}, and between them when
      * the budget is spent or, if {@code untilConverged}, the first contender's median is known to 2%.
@@ -28,7 +24,7 @@ public final class BatchPass implements Pass {
         }
 
         public int mostInvocations(int contenders) {
-            return most * contenders + MOST_REPEATS;
+            return most * contenders + JvmActivity.MOST_REPEATS;
         }
     }
 
@@ -47,7 +43,7 @@ public final class BatchPass implements Pass {
     private int repeats;
     private boolean finished;
     private Contender current;
-    private long jvmBeforeNs;
+
     private long batchNs;
 
     /** @param average {@code -a} */
@@ -72,7 +68,7 @@ public final class BatchPass implements Pass {
         // Every other round runs backwards, so that no contender always follows the same one.
         int turn = accepted % contenders.length;
         current = contenders[accepted / contenders.length % 2 == 0 ? turn : contenders.length - 1 - turn];
-        jvmBeforeNs = jvm.totalNs();
+        jvm.begin();
         job.barrier();
     }
 
@@ -84,12 +80,12 @@ public final class BatchPass implements Pass {
     @Override
     public void tearDown() {
         long issueNs = current.batch.issueNs();
-        maxima[0] = (jvm.totalNs() - jvmBeforeNs) * UNDISTURBED_SHARE > batchNs ? 1 : 0;
+        maxima[0] = jvm.disturbed(batchNs) ? 1 : 0;
         maxima[1] = System.nanoTime() - startNs;
         maxima[2] = forMaximum(batchNs);
         maxima[3] = forMaximum(issueNs);
         job.allReduce(maxima, Fold.MAX);
-        if (maxima[0] == 1 && repeats < MOST_REPEATS) {
+        if (maxima[0] == 1 && repeats < JvmActivity.MOST_REPEATS) {
             repeats++;
             return;
         }

@@ -17,12 +17,29 @@ import java.util.stream.Stream;
  * milliseconds, and would miss a compilation that doubles a batch.
  */
 final class JvmActivity {
+    /** So many measurements of a pass are made again; after that, disturbed ones count. */
+    static final int MOST_REPEATS = 10;
+
+    /** The JVM disturbed a measurement if it used more than this share of its time. */
+    private static final int UNDISTURBED_SHARE = 200;
+
     private static final long[] CLOCKS = clocks();
 
     private final MemorySegment timespec = Arena.ofAuto().allocate(JAVA_LONG, 2);
     private final NativeCall clockGettime = new NativeCall(Libc.function("clock_gettime"), 0, timespec.address());
 
-    long totalNs() {
+    private long beforeNs;
+
+    void begin() {
+        beforeNs = totalNs();
+    }
+
+    /** Whether what it did since {@link #begin} matters to a measurement that took so long. */
+    boolean disturbed(long measuredNs) {
+        return (totalNs() - beforeNs) * UNDISTURBED_SHARE > measuredNs;
+    }
+
+    private long totalNs() {
         long total = 0;
         for (long clock : CLOCKS) {
             if (clockGettime.set(0, clock).invoke(0) == 0) {

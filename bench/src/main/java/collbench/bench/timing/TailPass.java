@@ -8,7 +8,7 @@ import collbench.core.backend.Stopwatch;
 import java.util.Arrays;
 import java.util.List;
 
-/** Times single operations, each after a barrier. The workers compare notes only now and then, to stay within the budget. */
+/** Times single operations, each after a barrier. */
 public final class TailPass implements Pass {
     private final Operation operation;
     private final Stopwatch stopwatch;
@@ -18,9 +18,11 @@ public final class TailPass implements Pass {
     private final long budgetNs;
     private final long[][] samplesNs;
     private final long startNs = System.nanoTime();
+    private final JvmActivity jvm = new JvmActivity();
+    private final long[] maxima = new long[2];
     private int wanted;
     private int count;
-    private int nextReview = 1;
+    private int repeats;
     private int slot;
 
     public TailPass(Operation operation, Worker worker, int slots, int mostSamples, long budgetNs) {
@@ -34,6 +36,10 @@ public final class TailPass implements Pass {
         this.wanted = mostSamples;
     }
 
+    public static int mostInvocations(int samples) {
+        return samples + JvmActivity.MOST_REPEATS;
+    }
+
     @Override
     public boolean finished() {
         return count == wanted;
@@ -41,6 +47,7 @@ public final class TailPass implements Pass {
 
     @Override
     public void setUp() {
+        jvm.begin();
         job.barrier();
         progress.beginWaiting();
     }
@@ -59,13 +66,21 @@ public final class TailPass implements Pass {
             samplesNs[local][count] = stopwatch.elapsedNs(local);
         }
         slot = Operation.nextSlot(slot, slots);
-        if (++count == nextReview) {
-            long elapsedNs = Math.max(1, job.max(System.nanoTime() - startNs));
-            // Half of what is left at the pace so far, so that a slow start does not end the pass early.
-            double affordable = (double) (budgetNs - elapsedNs) * count / (double) elapsedNs;
-            wanted = affordable >= 1 ? wanted : count;
-            nextReview = count + (int) Math.clamp(affordable / 2, 1, count);
+        maxima[0] = jvm.disturbed(samplesNs[0][count]) ? 1 : 0;
+        maxima[1] = System.nanoTime() - startNs;
+        job.allReduce(maxima, Job.Fold.MAX);
+        // One rank that waits for its compiler would be the slowest operation of the pass, and no fault of the fabric.
+        if (maxima[0] == 1 && repeats < JvmActivity.MOST_REPEATS) {
+            repeats++;
+            return;
         }
+        count++;
+        wanted = maxima[1] + maxima[1] / count <= budgetNs ? wanted : count;
+    }
+
+    /** Operations that were timed again because the JVM disturbed them. */
+    public int repeats() {
+        return repeats;
     }
 
     /** The times of each of this worker's ranks, less the first {@code skipped} if there are more than that. */

@@ -43,9 +43,14 @@ public final class TimedLoop implements Batch {
 
     @Override
     public long runNs() {
-        slot = 0;
         // Right before the clock: whatever delayed one rank after the barrier would count as the others' time.
         job.barrier();
+        return runAtOnceNs();
+    }
+
+    /** Without the barrier, for ranks that have lined up in another way. */
+    public long runAtOnceNs() {
+        slot = 0;
         progress.beginWaiting();
         long elapsedNs = blocking == 3 ? eachAloneNs() : backToBackNs();
         progress.endWaiting();

@@ -64,6 +64,7 @@ public final class MergeBenchmark {
                             pass,
                             20,
                             List.of(random.longs(1000, 10_000, 900_000).toArray()),
+                            0,
                             Optional.empty(),
                             Optional.empty()));
         }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.analysis.BusbwFloor;
 import collbench.bench.cluster.Worker;
+import collbench.bench.timing.Jmh;
+import collbench.bench.timing.TailPass;
 import collbench.bench.timing.TimedLoop;
 import collbench.bench.watch.Progress;
 import collbench.core.backend.BackendOptions;
@@ -34,21 +36,40 @@ class TimedRegionTest {
     @ValueSource(ints = {0, 1, 2, 3})
     void aBatchRotatesFromTheStartAndAllocatesNothing(int blocking) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Job job = new SingleProcess();
-        Communicator communicator =
-                new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
-        Worker worker = new Worker(job, job, null, communicator, 1, 0, Duration.ZERO, new Progress(""), null);
+        Worker worker = worker();
         int[] slots = new int[6];
         Operation recording = slot -> {
             System.arraycopy(slots, 1, slots, 0, slots.length - 1);
             slots[slots.length - 1] = slot;
         };
-        TimedLoop loop = new TimedLoop(recording, communicator, worker, 3, 2, blocking, 4);
+        TimedLoop loop = new TimedLoop(recording, worker.communicator(), worker, 3, 2, blocking, 4);
         loop.runNs();
         long before = threads.getCurrentThreadAllocatedBytes();
         loop.runNs();
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
         assertThat(slots).containsExactly(0, 1, 2, 3, 0, 1);
+    }
+
+    @Test
+    void aSingleOperationWithAGarbageCollectionIsNoTail() {
+        Worker worker = worker();
+        int[] calls = {0};
+        Operation collecting = _ -> {
+            if (calls[0]++ == 1) {
+                System.gc();
+            }
+        };
+        TailPass pass = new TailPass(collecting, worker, 1, 3, Long.MAX_VALUE);
+        Jmh.run(TailPass.mostInvocations(3), List.of(() -> pass));
+        assertThat(pass.repeats()).isPositive().isEqualTo(calls[0] - 3);
+        assertThat(pass.samplesNs(0).getFirst()).hasSize(3);
+    }
+
+    private static Worker worker() {
+        Job job = new SingleProcess();
+        Communicator communicator =
+                new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
+        return new Worker(job, job, null, communicator, 1, 0, Duration.ZERO, new Progress(""), null);
     }
 
     @Test

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The batches behind a point's time. Times are per operation.
  *
  * @param operations in each batch
- * @param repeats batches that were run again because the JVM disturbed them
+ * @param repeats batches, and single operations of the tails, that were timed again because the JVM disturbed them
  * @param lowUs with {@code highUs}, the 95% confidence interval of the median; null for a single batch
  * @param converged whether that interval is within 2% of the median
  */
