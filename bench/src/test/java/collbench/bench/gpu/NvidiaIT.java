@@ -99,7 +99,7 @@ class NvidiaIT {
         Outcome outcome = validates(Launch.bench("all_reduce --backend nccl -b 1M -e 1T -f 1048576" + QUICK));
 
         assertThat(outcome.rows()).hasSize(1);
-        assertThat(outcome.out()).contains("the memory holds messages of");
+        assertThat(outcome.err()).contains("skipping 1 TiB: the memory holds messages of");
     }
 
     @Test
