@@ -52,13 +52,17 @@ final class Baseline {
     void learn(Night night, Reading reading) {
         double[] values = night.logs(metric);
         double[] spreads = noiseFor(night.keys()).pointSpreads;
+        double[] distances = new double[values.length];
+        Arrays.setAll(distances, i -> values[i] - fittedLevels.get(i).ownCentre());
+        double shared = Robust.count(distances) < Noise.LEAST_POINTS_TO_SHARE ? 0 : Robust.median(distances);
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {
                 Level level = fittedLevels.get(i);
+                Level.Sample sample = new Level.Sample(values[i], shared);
                 if (!reading.worse[i] && !reading.better[i]) {
-                    level.addSound(values[i]);
+                    level.addSound(sample);
                 }
-                level.follow(values[i], -reading.changes[i] > Math.max(metric.leastChange, 2 * spreads[i]));
+                level.follow(sample, -reading.changes[i] > Math.max(metric.leastChange, 2 * spreads[i]));
             }
         }
         recent.add(night);

@@ -1,6 +1,7 @@
 package collbench.bench.analysis;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The usual value of one point. It is fixed by the first sound nights and then stays, so that no slowdown becomes the
@@ -9,51 +10,64 @@ import java.util.Arrays;
 final class Level {
     static final int NIGHTS = 10;
 
-    private double[] values = {};
-    private double[] betterValues = {};
+    /** A night's value, and how much of it the whole launch shared. */
+    record Sample(double value, double shared) {}
+
+    private List<Sample> samples = new ArrayList<>();
+    private List<Sample> better = new ArrayList<>();
     private double centre = Double.NaN;
+    private double ownCentre = Double.NaN;
 
     double centre() {
         return centre;
     }
 
+    /** Without the launches' shared parts; a night's distance from these, over all points, is its own shared part. */
+    double ownCentre() {
+        return ownCentre;
+    }
+
     int nights() {
-        return values.length;
+        return samples.size();
     }
 
     void restartAt(double value) {
-        set(new double[] {value});
-        betterValues = new double[0];
+        samples.clear();
+        better.clear();
+        addSound(new Sample(value, 0));
     }
 
     /** Takes a night on which the point was not flagged. */
-    void addSound(double value) {
-        if (values.length < NIGHTS) {
-            set(appended(values, value));
+    void addSound(Sample sample) {
+        if (samples.size() < NIGHTS) {
+            samples.add(sample);
+            fit();
         }
     }
 
     /** Takes every night; {@code clearlyBetter} ones count only in an unbroken row. */
-    void follow(double value, boolean clearlyBetter) {
-        if (clearlyBetter) {
-            betterValues = appended(betterValues, value);
+    void follow(Sample sample, boolean clearlyBetter) {
+        if (!clearlyBetter) {
+            better.clear();
+            return;
         }
-        if (betterValues.length == NIGHTS) {
-            set(betterValues);
-        }
-        if (betterValues.length == NIGHTS || (!clearlyBetter && betterValues.length > 0)) {
-            betterValues = new double[0];
+        better.add(sample);
+        if (better.size() == NIGHTS) {
+            samples = better;
+            better = new ArrayList<>();
+            fit();
         }
     }
 
-    private void set(double[] newValues) {
-        values = newValues;
-        centre = Robust.centre(newValues);
-    }
-
-    private static double[] appended(double[] values, double value) {
-        double[] longer = Arrays.copyOf(values, values.length + 1);
-        longer[values.length] = value;
-        return longer;
+    /**
+     * The two parts are fitted apart. Where launches are either fast or slow, one fit would put some sizes' levels on the
+     * fast side and others on the slow, and every night would seem to bend the curve.
+     */
+    private void fit() {
+        ownCentre = Robust.centre(samples.stream()
+                .mapToDouble(sample -> sample.value - sample.shared)
+                .toArray());
+        centre = ownCentre
+                + Robust.centre(samples.stream().mapToDouble(Sample::shared).toArray());
     }
 }

@@ -338,7 +338,7 @@ function picture(figure, chart) {
     ...legendEntries(chart).map(({ name, swatch }) => ({ text: name, swatch })),
     ...chart.warnings.flatMap((warning) => rows(`⚠ ${warning}`, { colour: "#5c4200", shade: "#fff5dc" })),
   ];
-  const context = newCanvas(width + 2 * margin, height + 20 * (above.length + below.length) + 2 * margin, Math.max(2, devicePixelRatio));
+  const context = newCanvas(width + 2 * margin, height + 20 * (above.length + below.length) + 2 * margin);
   context.fillStyle = "#fff";
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   let top = margin;

@@ -153,6 +153,18 @@ class JudgeTest {
         assertThat(judge.add(night(hiccup)).verdict()).isEqualTo(Verdict.REGRESSION);
     }
 
+    @Test
+    void launchesThatAreEitherFastOrSlowDoNotSeemToBendTheCurve() {
+        for (int night = 0; night < 60; night++) {
+            double mode = night % 3 == 1 ? 0.4 : 1;
+
+            Judgement judgement = judge.add(night(_ -> mode * Math.exp(0.05 * random.nextGaussian())));
+
+            assertThat(judgement.verdict().isBad()).as(judgement.summary()).isFalse();
+            assertThat(judgement.doubts()).isEmpty();
+        }
+    }
+
     /** A small part of the documented simulation, so the bounds leave room for chance. */
     @Test
     void theSimulatedTargetsHold() {
