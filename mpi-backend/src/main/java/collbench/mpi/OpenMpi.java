@@ -34,18 +34,21 @@ record OpenMpi(MpiLibrary library) implements Family {
         return Long.BYTES;
     }
 
-    /** ob1 is left as a last resort because MPI_Init would otherwise abort, where we can give a clear message. */
+    /**
+     * The rival is excluded, which leaves ob1 as a last resort: MPI_Init would otherwise abort, where we can give a clear
+     * message. A list such as "ucx,ob1" would not do, since Open MPI tries only its first name.
+     */
     @Override
     public void select(String transport) {
         switch (transport) {
             case "ucx" -> {
-                prefer("pml", "ucx,ob1");
+                prefer("pml", "^cm");
                 // Without these, UCX steps back on a node that has no InfiniBand.
                 prefer("pml_ucx_tls", "any");
                 prefer("pml_ucx_devices", "any");
             }
             case "ofi" -> {
-                prefer("pml", "cm,ob1");
+                prefer("pml", "^ucx");
                 prefer("mtl", "ofi");
             }
             default -> prefer("pml", transport);
