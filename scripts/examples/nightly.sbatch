@@ -15,4 +15,4 @@ data=${COLLBENCH_DATA:-$HOME/collbench}
 # -g 1 makes a node that has lost its GPUs fail, where it would otherwise measure its CPUs.
 exec "$collbench/scripts/nightly" --history "$data/history" --out "$data/$SLURM_JOB_PARTITION" \
     --launcher "srun --mpi=pmix" --match partition \
-    -- all_reduce,all_gather -b 8 -e 1G -f 2 -g 1 --label "partition=$SLURM_JOB_PARTITION"
+    -- all_reduce,all_gather -b 8 -e 1G -f 2 -g 1 --label "partition=$SLURM_JOB_PARTITION" "$@"

@@ -19,6 +19,7 @@ final class Commands {
         BY_NAME.put("accept", () -> new AcceptCommand());
         BY_NAME.put("report", () -> new ReportCommand());
         BY_NAME.put("export", () -> new ExportCommand());
+        BY_NAME.put("completion", () -> new CompletionCommand());
     }
 
     private Commands() {}

@@ -1,7 +1,5 @@
 package collbench.bench.contract;
 
-import static org.assertj.core.api.Assertions.within;
-
 import collbench.core.collective.AllToAllV;
 import collbench.core.collective.Workload;
 import collbench.core.data.Codec;

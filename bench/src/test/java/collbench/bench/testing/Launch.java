@@ -81,6 +81,13 @@ public final class Launch {
         return this;
     }
 
+    /** Another program, such as a script that starts the jar, in place of {@code java -jar bench.jar}. */
+    public Launch program(Object executable, Object... firstArguments) {
+        java = executable.toString();
+        program = Arrays.stream(firstArguments).map(Object::toString).toList();
+        return this;
+    }
+
     /** With the test classes beside the jar, so that backends such as {@link FaultyBackend} can be named. */
     public Launch withTestClasses() {
         program = List.of("-cp", classPath(), "collbench.launcher.Launcher");
