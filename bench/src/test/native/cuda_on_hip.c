@@ -32,7 +32,6 @@ int cuStreamCreate(Handle stream, unsigned flags) { return hipStreamCreateWithFl
 int cuStreamDestroy_v2(Handle stream) { return hipStreamDestroy(stream); }
 int cuStreamQuery(Handle stream) { return hipStreamQuery(stream); }
 int cuStreamSynchronize(Handle stream) { return hipStreamSynchronize(stream); }
-int cuStreamWaitEvent(Handle stream, Handle event, unsigned flags) { return hipStreamWaitEvent(stream, event, flags); }
 int cuEventCreate(Handle event, unsigned flags) { return hipEventCreateWithFlags(event, flags); }
 int cuEventDestroy_v2(Handle event) { return hipEventDestroy(event); }
 int cuEventRecord(Handle event, Handle stream) { return hipEventRecord(event, stream); }
@@ -50,8 +49,6 @@ int cuCtxEnablePeerAccess(intptr_t context, unsigned flags) { return hipDeviceEn
 int cuIpcGetMemHandle(Handle handle, void *address) { return hipIpcGetMemHandle(handle, address); }
 int cuIpcOpenMemHandle_v2(void **address, hipIpcMemHandle_t handle, unsigned flags) { return hipIpcOpenMemHandle(address, handle, flags); }
 int cuIpcCloseMemHandle(void *address) { return hipIpcCloseMemHandle(address); }
-int cuIpcGetEventHandle(Handle handle, Handle event) { return hipIpcGetEventHandle(handle, event); }
-int cuIpcOpenEventHandle(Handle event, hipIpcEventHandle_t handle) { return hipIpcOpenEventHandle(event, handle); }
 
 int cuModuleLoadData(Handle module, const void *image) { return hipModuleLoadData(module, image); }
 int cuModuleUnload(Handle module) { return hipModuleUnload(module); }

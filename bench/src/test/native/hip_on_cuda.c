@@ -58,7 +58,6 @@ API(hipStreamCreateWithFlags, hipStream_t *stream, unsigned flags) { return CU(c
 API(hipStreamDestroy, hipStream_t stream) { return CU(cuStreamDestroy_v2, stream); }
 API(hipStreamQuery, hipStream_t stream) { return CU(cuStreamQuery, stream); }
 API(hipStreamSynchronize, hipStream_t stream) { return CU(cuStreamSynchronize, stream); }
-API(hipStreamWaitEvent, hipStream_t stream, hipEvent_t event, unsigned flags) { return CU(cuStreamWaitEvent, stream, event, flags); }
 API(hipEventCreateWithFlags, hipEvent_t *event, unsigned flags) { return CU(cuEventCreate, event, flags); }
 API(hipEventDestroy, hipEvent_t event) { return CU(cuEventDestroy_v2, event); }
 API(hipEventRecord, hipEvent_t event, hipStream_t stream) { return CU(cuEventRecord, event, stream); }
@@ -78,8 +77,6 @@ API(hipDeviceEnablePeerAccess, int peer, unsigned flags) { return CU(cuCtxEnable
 API(hipIpcGetMemHandle, hipIpcMemHandle_t *handle, void *address) { return CU(cuIpcGetMemHandle, handle, address); }
 API(hipIpcOpenMemHandle, void **address, hipIpcMemHandle_t handle, unsigned flags) { return CU(cuIpcOpenMemHandle_v2, address, handle, flags); }
 API(hipIpcCloseMemHandle, void *address) { return CU(cuIpcCloseMemHandle, address); }
-API(hipIpcGetEventHandle, hipIpcEventHandle_t *handle, hipEvent_t event) { return CU(cuIpcGetEventHandle, handle, event); }
-API(hipIpcOpenEventHandle, hipEvent_t *event, hipIpcEventHandle_t handle) { return CU(cuIpcOpenEventHandle, event, handle); }
 
 API(hipModuleLoadData, hipModule_t *module, const void *image) { return CU(cuModuleLoadData, module, image); }
 API(hipModuleUnload, hipModule_t module) { return CU(cuModuleUnload, module); }

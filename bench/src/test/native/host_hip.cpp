@@ -54,11 +54,9 @@ struct ihipStream_t {
   }
 };
 
-// It lies in memory of its own, so that it is shared as memory is.
 struct ihipEvent_t {
   std::atomic<long> recorded, reached;
   std::chrono::steady_clock::time_point time;
-  unsigned flags;
 };
 
 namespace {
@@ -243,13 +241,8 @@ API(hipStreamSynchronize, hipStream_t stream) {
     return hipStreamQuery(stream);
 }
 
-API(hipEventCreateWithFlags, hipEvent_t *event, unsigned flags) {
-    hipError_t result = allocate((void **)event, sizeof **event, DEVICE, "event");
-    (*event)->flags = flags;
-    return result;
-}
-// Its memory stays, since a stream may still be waiting for it.
-API(hipEventDestroy, hipEvent_t) DONE()
+API(hipEventCreateWithFlags, hipEvent_t *event, unsigned) DONE(*event = new ihipEvent_t{})
+API(hipEventDestroy, hipEvent_t event) DONE(delete event)
 API(hipEventRecord, hipEvent_t event, hipStream_t stream) {
     if (resolve(stream, current)->capturing) {
         return hipErrorStreamCaptureUnsupported;
@@ -257,13 +250,9 @@ API(hipEventRecord, hipEvent_t event, hipStream_t stream) {
     long turn = ++event->recorded;
     return submit(stream, [=] { event->time = std::chrono::steady_clock::now(); event->reached = turn; });
 }
-API(hipStreamWaitEvent, hipStream_t stream, hipEvent_t event, unsigned) {
-    long turn = event->recorded;
-    return submit(stream, [=] { spinUntil([=] { return event->reached >= turn; }); });
-}
 API(hipEventElapsedTime, float *ms, hipEvent_t start, hipEvent_t stop) {
     *ms = std::chrono::duration<float, std::milli>(stop->time - start->time).count();
-    return stop->flags & hipEventDisableTiming ? hipErrorInvalidHandle : stop->reached < stop->recorded ? hipErrorNotReady : hipSuccess;
+    return stop->reached < stop->recorded ? hipErrorNotReady : hipSuccess;
 }
 
 API(hipStreamBeginCapture, hipStream_t stream, hipStreamCaptureMode) DONE(stream->capturing = new ihipGraph)
@@ -286,10 +275,6 @@ API(hipIpcOpenMemHandle, void **address, hipIpcMemHandle_t handle, unsigned flag
     return flags == (setting("STAND_IN_HIP_VERSION", HIP_6_4) >= 60000000) ? importFrom(address, handle.reserved) : hipErrorInvalidValue;
 }
 API(hipIpcCloseMemHandle, void *address) { return release(address, IMPORTED); }
-API(hipIpcGetEventHandle, hipIpcEventHandle_t *handle, hipEvent_t event) {
-    return event->flags & hipEventInterprocess ? exportTo(handle->reserved, event) : hipErrorInvalidValue;
-}
-API(hipIpcOpenEventHandle, hipEvent_t *event, hipIpcEventHandle_t handle) { return importFrom((void **)event, handle.reserved); }
 
 // The image is PTX, whose first word names the kernel file that was compiled for the host.
 API(hipModuleLoadData, hipModule_t *module, const void *image) {

@@ -13,12 +13,12 @@
     X(hipDeviceGetName) X(hipDeviceGetPCIBusId) X(hipDeviceGetAttribute) X(hipMemGetInfo) \
     X(hipMalloc) X(hipExtMallocWithFlags) X(hipHostMalloc) X(hipMallocManaged) X(hipFree) X(hipHostFree) \
     X(hipMemsetAsync) X(hipMemcpyAsync) \
-    X(hipStreamCreateWithFlags) X(hipStreamDestroy) X(hipStreamQuery) X(hipStreamSynchronize) X(hipStreamWaitEvent) \
+    X(hipStreamCreateWithFlags) X(hipStreamDestroy) X(hipStreamQuery) X(hipStreamSynchronize) \
     X(hipEventCreateWithFlags) X(hipEventDestroy) X(hipEventRecord) X(hipEventElapsedTime) \
     X(hipStreamBeginCapture) X(hipStreamEndCapture) X(hipGraphInstantiate) X(hipGraphDestroy) X(hipGraphLaunch) \
     X(hipGraphExecDestroy) X(hipDeviceCanAccessPeer) X(hipDeviceEnablePeerAccess) \
-    X(hipIpcGetMemHandle) X(hipIpcOpenMemHandle) X(hipIpcCloseMemHandle) X(hipIpcGetEventHandle) \
-    X(hipIpcOpenEventHandle) X(hipModuleLoadData) X(hipModuleUnload) X(hipModuleGetFunction) X(hipModuleLaunchKernel)
+    X(hipIpcGetMemHandle) X(hipIpcOpenMemHandle) X(hipIpcCloseMemHandle) \
+    X(hipModuleLoadData) X(hipModuleUnload) X(hipModuleGetFunction) X(hipModuleLaunchKernel)
 #define COMPILER_FUNCTIONS(X) \
     X(hiprtcGetErrorString) X(hiprtcCreateProgram) X(hiprtcCompileProgram) X(hiprtcDestroyProgram) \
     X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) X(hiprtcGetCodeSize) X(hiprtcGetCode)
@@ -155,14 +155,7 @@ NATIVE(jboolean, streamIsIdle, jlong stream) {
 
 NATIVE(void, streamSynchronize, jlong stream) { CALL(hipStreamSynchronize, POINTER(stream)); }
 
-NATIVE(void, streamWaitEvent, jlong stream, jlong event) {
-  CALL(hipStreamWaitEvent, POINTER(stream), POINTER(event), 0);
-}
-
-NATIVE(jlong, eventCreate, jboolean timing, jboolean interprocess) {
-  unsigned flags = (timing ? hipEventDefault : hipEventDisableTiming) | (interprocess ? hipEventInterprocess : 0);
-  RETURN_HANDLE(hipEvent_t, hipEventCreateWithFlags, flags);
-}
+NATIVE(jlong, eventCreate) { RETURN_HANDLE(hipEvent_t, hipEventCreateWithFlags, hipEventDefault); }
 
 NATIVE(void, eventDestroy, jlong event) { CALL(hipEventDestroy, POINTER(event)); }
 
@@ -224,19 +217,6 @@ NATIVE(jlong, importMemory, jbyteArray bytes, jint hip_major) {
 }
 
 NATIVE(void, closeImportedMemory, jlong address) { CALL(hipIpcCloseMemHandle, POINTER(address)); }
-
-NATIVE(void, exportEvent, jlong event, jbyteArray bytes) {
-  hipIpcEventHandle_t exported = {{0}};
-  if (CALL(hipIpcGetEventHandle, &exported, POINTER(event))) {
-    (*env)->SetByteArrayRegion(env, bytes, 0, sizeof exported, (jbyte *)&exported);
-  }
-}
-
-NATIVE(jlong, importEvent, jbyteArray bytes) {
-  hipIpcEventHandle_t exported;
-  (*env)->GetByteArrayRegion(env, bytes, 0, sizeof exported, (jbyte *)&exported);
-  RETURN_HANDLE(hipEvent_t, hipIpcOpenEventHandle, exported);
-}
 
 // Kernels. Texts and code lie in native memory that Java owns.
 

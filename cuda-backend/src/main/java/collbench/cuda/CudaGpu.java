@@ -20,9 +20,7 @@ import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuIpcCloseMemHandle;
-import static jcuda.driver.JCudaDriver.cuIpcGetEventHandle;
 import static jcuda.driver.JCudaDriver.cuIpcGetMemHandle;
-import static jcuda.driver.JCudaDriver.cuIpcOpenEventHandle;
 import static jcuda.driver.JCudaDriver.cuIpcOpenMemHandle;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
@@ -39,7 +37,6 @@ import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
-import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
 import collbench.core.backend.Device;
 import collbench.core.backend.MemoryKind;
@@ -55,7 +52,6 @@ import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
-import jcuda.driver.CUipcEventHandle;
 import jcuda.driver.CUipcMemHandle;
 import jcuda.driver.CUipcMem_flags;
 import jcuda.driver.CUmodule;
@@ -181,13 +177,8 @@ final class CudaGpu implements Gpu {
     }
 
     @Override
-    public long createEvent(EventUse use) {
-        int flags = switch (use) {
-            case TIMING -> CUevent_flags.CU_EVENT_DEFAULT;
-            case ORDERING -> CUevent_flags.CU_EVENT_DISABLE_TIMING;
-            case INTERPROCESS -> CUevent_flags.CU_EVENT_DISABLE_TIMING | CUevent_flags.CU_EVENT_INTERPROCESS;
-        };
-        check("cuEventCreate", cuEventCreate(anyEvent, flags));
+    public long createEvent() {
+        check("cuEventCreate", cuEventCreate(anyEvent, CUevent_flags.CU_EVENT_DEFAULT));
         return Handles.of(anyEvent);
     }
 
@@ -199,11 +190,6 @@ final class CudaGpu implements Gpu {
     @Override
     public void recordEvent(long event, long stream) {
         check("cuEventRecord", cuEventRecord(point(anyEvent, event), point(anyStream, stream)));
-    }
-
-    @Override
-    public void waitForEvent(long stream, long event) {
-        check("cuStreamWaitEvent", cuStreamWaitEvent(point(anyStream, stream), point(anyEvent, event), 0));
     }
 
     @Override
@@ -286,21 +272,6 @@ final class CudaGpu implements Gpu {
     @Override
     public void closeImportedMemory(long address) {
         check("cuIpcCloseMemHandle", cuIpcCloseMemHandle(point(target, address)));
-    }
-
-    @Override
-    public byte[] exportEvent(long event) {
-        CUipcEventHandle exported = new CUipcEventHandle();
-        check("cuIpcGetEventHandle", cuIpcGetEventHandle(exported, point(anyEvent, event)));
-        return Handles.bytes(exported);
-    }
-
-    @Override
-    public long importEvent(byte[] exported) {
-        CUipcEventHandle wrapper = new CUipcEventHandle();
-        System.arraycopy(exported, 0, Handles.bytes(wrapper), 0, IPC_HANDLE_BYTES);
-        check("cuIpcOpenEventHandle", cuIpcOpenEventHandle(anyEvent, wrapper));
-        return Handles.of(anyEvent);
     }
 
     @Override

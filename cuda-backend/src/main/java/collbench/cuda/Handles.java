@@ -3,7 +3,6 @@ package collbench.cuda;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import jcuda.NativePointerObject;
-import jcuda.driver.CUipcEventHandle;
 import jcuda.driver.CUipcMemHandle;
 
 /**
@@ -13,7 +12,6 @@ import jcuda.driver.CUipcMemHandle;
 final class Handles {
     private static final VarHandle POINTER = field(NativePointerObject.class, "nativePointer", long.class);
     private static final VarHandle MEMORY_BYTES = field(CUipcMemHandle.class, "reserved", byte[].class);
-    private static final VarHandle EVENT_BYTES = field(CUipcEventHandle.class, "reserved", byte[].class);
 
     private Handles() {}
 
@@ -29,10 +27,6 @@ final class Handles {
     /** The wrapper's own array, not a copy. */
     static byte[] bytes(CUipcMemHandle wrapper) {
         return (byte[]) MEMORY_BYTES.get(wrapper);
-    }
-
-    static byte[] bytes(CUipcEventHandle wrapper) {
-        return (byte[]) EVENT_BYTES.get(wrapper);
     }
 
     private static VarHandle field(Class<?> owner, String name, Class<?> type) {

@@ -67,9 +67,7 @@ final class Hip {
 
     static native void streamSynchronize(long stream);
 
-    static native void streamWaitEvent(long stream, long event);
-
-    static native long eventCreate(boolean timing, boolean interprocess);
+    static native long eventCreate();
 
     static native void eventDestroy(long event);
 
@@ -94,10 +92,6 @@ final class Hip {
     static native long importMemory(byte[] handle, int hipMajor);
 
     static native void closeImportedMemory(long address);
-
-    static native void exportEvent(long event, byte[] handle);
-
-    static native long importEvent(byte[] handle);
 
     static native long programCreate(long sourceText, long nameText);
 

@@ -112,8 +112,8 @@ final class RocmGpu implements Gpu {
     }
 
     @Override
-    public long createEvent(EventUse use) {
-        return Hip.eventCreate(use == EventUse.TIMING, use == EventUse.INTERPROCESS);
+    public long createEvent() {
+        return Hip.eventCreate();
     }
 
     @Override
@@ -124,11 +124,6 @@ final class RocmGpu implements Gpu {
     @Override
     public void recordEvent(long event, long stream) {
         Hip.eventRecord(event, stream);
-    }
-
-    @Override
-    public void waitForEvent(long stream, long event) {
-        Hip.streamWaitEvent(stream, event);
     }
 
     @Override
@@ -179,18 +174,6 @@ final class RocmGpu implements Gpu {
     @Override
     public void closeImportedMemory(long address) {
         Hip.closeImportedMemory(address);
-    }
-
-    @Override
-    public byte[] exportEvent(long event) {
-        byte[] handle = new byte[IPC_HANDLE_BYTES];
-        Hip.exportEvent(event, handle);
-        return handle;
-    }
-
-    @Override
-    public long importEvent(byte[] handle) {
-        return Hip.importEvent(handle);
     }
 
     @Override

@@ -43,9 +43,7 @@ final class EventStopwatch implements Stopwatch, AutoCloseable {
     }
 
     private long[] createEvents() {
-        return Arrays.stream(gpus)
-                .mapToLong(gpu -> gpu.gpu().createEvent(Gpu.EventUse.TIMING))
-                .toArray();
+        return Arrays.stream(gpus).mapToLong(gpu -> gpu.gpu().createEvent()).toArray();
     }
 
     private void recordAll(long[] events) {

@@ -10,15 +10,7 @@ import java.util.Locale;
  * call and the error. Nothing that puts work on a stream, or asks how far it is, allocates.
  */
 public interface Gpu {
-    enum EventUse {
-        TIMING,
-        /** Only to make streams wait, which is cheaper. */
-        ORDERING,
-        /** The same, and {@link #exportEvent} may be called on it. */
-        INTERPROCESS
-    }
-
-    /** The size of what {@link #exportMemory} and {@link #exportEvent} give, with both vendors. */
+    /** The size of what {@link #exportMemory} gives, with both vendors. */
     int IPC_HANDLE_BYTES = 64;
 
     /** Writes the bus id as nccl-tests does, and keeps its last part only where that tells a GPU's partitions apart. */
@@ -58,15 +50,11 @@ public interface Gpu {
 
     void synchronize(long stream);
 
-    long createEvent(EventUse use);
+    long createEvent();
 
-    /** Also for an imported one. */
     void destroyEvent(long event);
 
     void recordEvent(long event, long stream);
-
-    /** Holds later work on the stream until the event's latest record, as of now, has been reached. */
-    void waitForEvent(long stream, long event);
 
     float elapsedMs(long startEvent, long stopEvent);
 
@@ -95,10 +83,6 @@ public interface Gpu {
     long importMemory(byte[] handle);
 
     void closeImportedMemory(long address);
-
-    byte[] exportEvent(long event);
-
-    long importEvent(byte[] handle);
 
     long loadModule(KernelFile file);
 
