@@ -1,6 +1,7 @@
 package collbench.bench.contract;
 
 import collbench.bench.cluster.Worker;
+import collbench.core.BenchException;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Backend;
 import collbench.core.backend.Communicator;
@@ -39,7 +40,8 @@ final class GpuContract {
             ReducerContract.check(memory);
             checkBeyond32Bits(memory);
         }
-        if (worker.selection().backend().features().contains(Backend.Feature.GRAPHS)) {
+        if (worker.selection().backend().features().contains(Backend.Feature.GRAPHS)
+                && isNewEnoughForGraphs(communicator)) {
             checkGraphAndAllocation(worker);
         }
     }
@@ -58,6 +60,17 @@ final class GpuContract {
             memory.set(space.address(), BEYOND_32_BITS, TestData.POISON);
             Memory.Mismatches all = memory.compare(space.address(), BEYOND_32_BITS, pattern);
             Contract.expect(all.equals(new Memory.Mismatches(BEYOND_32_BITS, 0)), () -> "all bytes gave " + all);
+        }
+    }
+
+    /** An old driver or library must refuse them by name. */
+    private static boolean isNewEnoughForGraphs(Communicator communicator) {
+        try {
+            communicator.capture(() -> {}).close();
+            return true;
+        } catch (BenchException refusal) {
+            Contract.expect(refusal.getMessage().startsWith("-G needs "), refusal::getMessage);
+            return false;
         }
     }
 

@@ -48,8 +48,8 @@ class StandInIT {
     }
 
     @Test
-    void ncclPassesTheContractOnOneRank() {
-        passesTheContract(HOST_CUDA.in(Launch.bench("--backend nccl")), "1 ranks, nccl");
+    void ncclPassesTheContractOnV100sWithCuda11() {
+        passesTheContract(cuda11(Launch.bench("--backend nccl").ranks(2)), "2 ranks, nccl");
     }
 
     @Test
@@ -122,9 +122,8 @@ class StandInIT {
 
     @Test
     void anOldLibraryRefusesWhatItLacks() {
-        Launch launch =
-                HOST_CUDA.in(Launch.bench("all_reduce --backend nccl -R 1")).env("STAND_IN_NCCL_VERSION", 2708);
-        isRefused(launch, 3, "-R 1 needs NCCL 2.19 or later, and this is 2.7.8");
+        isRefused(cuda11(Launch.bench("--backend nccl -R 1")), 3, "-R 1 needs NCCL 2.19 or later, and this is 2.7.8");
+        isRefused(cuda11(Launch.bench("--backend nccl -G 1 -e 8")), 3, "-G needs NCCL 2.9 or later");
     }
 
     @Test
@@ -150,6 +149,14 @@ class StandInIT {
     @Test
     void anMpiThatIsNotGpuAwareIsRefused() {
         isRefused(HOST_HIP.in(Launch.bench("--backend mpi --memory rocm").ranks(2)), 3, "rocm");
+    }
+
+    private static Launch cuda11(Launch launch) {
+        return HOST_CUDA
+                .in(launch)
+                .env("STAND_IN_CAPABILITY", 70)
+                .env("STAND_IN_CUDA_VERSION", 11_000)
+                .env("STAND_IN_NCCL_VERSION", 2708);
     }
 
     private static Launch rocm7(int capability, String words) {

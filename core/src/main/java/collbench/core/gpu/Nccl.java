@@ -57,6 +57,14 @@ final class Nccl {
         return version >= 20_000 + 100 * minor;
     }
 
+    /** Refuses what {@code who} asks for, unless this is version 2.{@code minor} or later. */
+    void require(int minor, String who) {
+        if (!since(minor)) {
+            throw BenchException.badEnvironment(
+                    who + " needs " + name + " 2." + minor + " or later, and this is " + version());
+        }
+    }
+
     boolean has(String function) {
         return functions.containsKey(function) || library.find(function).isPresent();
     }

@@ -74,12 +74,12 @@ public abstract class NcclBackend implements Backend {
         NcclSettings settings = NcclSettings.ofThisProcess(label());
         NcclLog log = NcclLog.attach(settings);
         Nccl nccl = open(candidates);
-        require(nccl, 7, "collbench");
+        nccl.require(7, "collbench");
         if (options.registration() != 0) {
-            require(nccl, options.registration() == 1 ? 19 : 27, "-R " + options.registration());
+            nccl.require(options.registration() == 1 ? 19 : 27, "-R " + options.registration());
         }
         options.ctaPolicy().ifPresent(policy -> {
-            require(nccl, policy < 2 ? 27 : 28, "-x " + policy);
+            nccl.require(policy < 2 ? 27 : 28, "-x " + policy);
             // The variable does what the field of ncclConfig_t does, and has no layout to differ between versions.
             Libc.setenv("NCCL_CTA_POLICY", Integer.toString(policy), true);
         });
@@ -127,13 +127,6 @@ public abstract class NcclBackend implements Backend {
                     Libc.setenv("NCCL_NET_PLUGIN", "ofi", false);
                 }
             }
-        }
-    }
-
-    private static void require(Nccl nccl, int minor, String who) {
-        if (!nccl.since(minor)) {
-            throw BenchException.badEnvironment(
-                    who + " needs " + nccl.name() + " 2." + minor + " or later, and this is " + nccl.version());
         }
     }
 

@@ -160,6 +160,7 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public Operation capture(Runnable issuing) {
+        nccl.require(9, "-G");
         return new GraphOperation(gpus, issuing);
     }
 
