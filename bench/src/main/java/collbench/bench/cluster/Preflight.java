@@ -104,6 +104,11 @@ public final class Preflight {
         Seat.warnings(seats).forEach(worker::warn);
     }
 
+    /** Every worker calls it together, and the one that leads gets the answer. */
+    public static boolean ranksShareCores(Worker worker) {
+        return !Seat.onBusyCores(seats(worker, Sysfs.ofThisHost(), false)).isEmpty();
+    }
+
     /** Whether NCCL's own account of its network, as {@link Communicator#transport} gives it, is of TCP in use. */
     static boolean isTcp(String transport) {
         return transport.matches("(socket|ofi \\((tcp|sockets)).*") && !transport.contains("not used");

@@ -31,14 +31,11 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
 
     /** What is wrong with how the ranks are seated: a line for each kind of fault at most. */
     static List<String> warnings(List<Seat> seats) {
-        Roster roster = new Roster(seats.stream().map(Seat::host).toList());
-        List<Integer> onBusyCores = new ArrayList<>();
+        Roster roster = roster(seats);
+        List<Integer> onBusyCores = onBusyCores(seats);
         List<Integer> onBusyGpus = new ArrayList<>();
         List<Integer> onTcp = new ArrayList<>();
         Set<String> busyGpus = new TreeSet<>();
-        for (List<Integer> ranks : roster.group(rank -> seats.get(rank).machine).values()) {
-            onBusyCores.addAll(onBusyCores(ranks, seats));
-        }
         roster.group(rank -> List.of(seats.get(rank).host, seats.get(rank).gpu)).forEach((gpu, ranks) -> {
             if (ranks.size() > 1 && !gpu.getLast().isEmpty()) {
                 onBusyGpus.addAll(ranks);
@@ -50,7 +47,6 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
                 onTcp.add(rank);
             }
         }
-        Collections.sort(onBusyCores);
         Collections.sort(onBusyGpus);
 
         List<String> warnings = new ArrayList<>();
@@ -70,6 +66,19 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
                     + " is up; ask for it with --transport, and let doctor check the settings");
         }
         return warnings;
+    }
+
+    /** The ranks that must share a core, in order. */
+    static List<Integer> onBusyCores(List<Seat> seats) {
+        Set<Integer> sharing = new TreeSet<>();
+        for (List<Integer> ranks : roster(seats).group(rank -> seats.get(rank).machine).values()) {
+            sharing.addAll(onBusyCores(ranks, seats));
+        }
+        return List.copyOf(sharing);
+    }
+
+    private static Roster roster(List<Seat> seats) {
+        return new Roster(seats.stream().map(Seat::host).toList());
     }
 
     /** Threads must share when more of them are confined to a set of cores than it has. */

@@ -1,5 +1,6 @@
 package collbench.bench.doctor;
 
+import collbench.core.gpu.NcclSettings;
 import collbench.bench.cluster.Launched;
 import collbench.bench.cluster.Request;
 import collbench.bench.cluster.Selection;
@@ -21,13 +22,11 @@ import java.util.TreeMap;
  */
 record Examination(List<String> description, Map<String, String> facts, List<Finding> findings) {
     static Examination ofThisProcess(Request request) {
-        Map<String, String> environment = System.getenv();
+        Map<String, String> environment = new TreeMap<>(NcclSettings.ofThisProcess("rccl").values());
+        environment.putAll(NcclSettings.ofThisProcess("nccl").values());
         Map<String, String> settings = Settings.of(environment);
         // Loading MPI may load UCX, which ends the process over some malformed values.
-        List<String> ofUcx = settings.keySet().stream()
-                .filter(name -> name.startsWith("UCX_"))
-                .toList();
-        ofUcx.forEach(Libc::unsetenv);
+        settings.keySet().stream().filter(name -> name.startsWith("UCX_")).forEach(Libc::unsetenv);
         Installation installation = new Installation(request.options(), environment);
         Sysfs sysfs = Sysfs.ofThisHost();
         Network network = new Network(Procfs.networkInterfaces(), sysfs.ports(), Procfs.lockedMemoryLimitBytes());
@@ -37,7 +36,8 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         findings.addAll(Folders.check(without(findings, environment)));
         findings.addAll(network.check(without(findings, settings)));
         findings.addAll(installation.findings);
-        without(findings, settings).forEach((name, value) -> Libc.setenv(name, value, false));
+        findings.replaceAll(finding -> finding.variable().isEmpty() || System.getenv(finding.variable()) != null ? finding : finding.inFile());
+        without(findings, Settings.of(System.getenv())).forEach((name, value) -> Libc.setenv(name, value, false));
 
         Map<String, String> facts = new TreeMap<>(installation.libraries);
         facts.putAll(sysfs.drivers());

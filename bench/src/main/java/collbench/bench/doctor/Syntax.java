@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 /**
  * The values that a variable may have. Case never counts.
  *
- * @param description completes "it must be"
+ * @param description completes "make it"
  */
 record Syntax(String description, String regex) {
     static final Syntax ANY = new Syntax("anything", ".*");

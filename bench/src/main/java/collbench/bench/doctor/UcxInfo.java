@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 final class UcxInfo {
     private static final Pattern VERSION = Pattern.compile("(?i)version[:= ]+(\\d[\\w.]*)");
     private static final String LIST = "comma-separated list of: ";
+    private static final Pattern KEYED_LIST =
+            Pattern.compile("comma-separated list of value or key:value .* one of \\[([\\w,]+)] and value is: (.*)");
     private static final String NUMBER = "[-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?";
     private static final String SWITCH = "y|n|yes|no|on|off|0|1";
 
@@ -23,7 +25,7 @@ final class UcxInfo {
         for (String line : lines) {
             String rest = line.substring(line.indexOf(':') + 1).strip();
             if (line.startsWith("# syntax:")) {
-                syntax = new Syntax(rest, regex(rest));
+                syntax = new Syntax("fit UCX's syntax, " + rest, regex(rest));
             } else if (line.startsWith("# inherits:")) {
                 inherited = List.of(rest.split(", *"));
             } else if (line.startsWith("UCX_")) {
@@ -51,6 +53,11 @@ final class UcxInfo {
     private static String regex(String syntax) {
         if (syntax.startsWith(LIST)) {
             return new Syntax("", regex(syntax.substring(LIST.length()))).list().regex();
+        }
+        Matcher keyed = KEYED_LIST.matcher(syntax);
+        if (keyed.matches()) {
+            String key = "((" + keyed.group(1).replace(',', '|') + "):)?";
+            return new Syntax("", key + "(" + regex(keyed.group(2)) + ")").list().regex();
         }
         if (syntax.matches("\\[[\\w|-]+]")) {
             return syntax.substring(1, syntax.length() - 1);

@@ -1,5 +1,7 @@
 package collbench.bench.doctor;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import static collbench.bench.doctor.Finding.show;
 
 import collbench.bench.cluster.Settings;
@@ -21,6 +23,8 @@ final class Variables {
             "[A-Z]+_(\\w+_)?(HOME|ROOT|PREFIX|DIR|PATH|VERSION|VER|BRANCH|LIBS?|LIBDIR|LIBRARY|LIBRARIES|INC|INCDIR|INCLUDE|BIN|DIRS)";
     /** What files for docker --env-file, files from Windows and copied C code leave around a value. */
     private static final String STRAY = "[\\s\\h;\"'“”‘’]+";
+    /** What NCCL makes of a line of its file that has {@code export}, spaces or a byte order mark. */
+    private static final Pattern EMBEDDED = Pattern.compile("(?!\\w+$|.*#)(?:.*\\W)?([NR]CCL_\\w+)\\W*");
     /** Longer names can bear two slips and still be nearer to what was meant than to any other name. */
     private static final int LONG_NAME = 18;
 
@@ -38,17 +42,24 @@ final class Variables {
         List<Finding> findings = new ArrayList<>();
         for (String name : new TreeMap<>(environment).keySet()) {
             String value = settings.get(name);
-            if (value != null) {
+            Matcher embedded = EMBEDDED.matcher(name);
+            if (embedded.matches()) {
+                findings.add(new Finding(
+                        name,
+                        "'" + Finding.visible(name) + "' is read as a whole name, so it does nothing",
+                        "write " + embedded.group(1) + "=VALUE with nothing around the name"));
+            } else if (value != null) {
                 checkName(name, value).or(() -> checkValue(name, value)).ifPresent(findings::add);
             } else if (!known.contains(name)) {
-                // The launcher's own variables are no settings, and need not be known.
-                (name.startsWith("OMPI_") && !name.startsWith("OMPI_MCA_")
-                                ? Spelling.nearest(name, known, 1)
-                                : Spelling.withGarbledPrefix(name, known))
-                        .ifPresent(meant -> findings.add(misspelt(name, meant)));
+                meantByStranger(name).ifPresent(meant -> findings.add(misspelt(name, meant)));
             }
         }
         return findings;
+    }
+
+    /** For a name that is no setting: another program's, the launcher's own, or one with a slip in its prefix. */
+    private Optional<String> meantByStranger(String name) {
+        return name.matches("OMPI_(?!MCA_).*") ? Spelling.nearest(name, known, 1) : Spelling.withGarbledPrefix(name, known);
     }
 
     private Optional<Finding> checkName(String name, String value) {

@@ -201,10 +201,15 @@ final class BetweenHosts {
             waiting.removeAll(new HashSet<>(taken));
             List<Pair> controls = controls(good, busy);
             Map<Reading, double[]> times = new HashMap<>();
-            turns(Stream.concat(taken.stream().map(wanted::get), controls.stream())
-                            .toList())
-                    .forEach(turn ->
-                            times.putAll(search.measure(turn, "retesting " + what + ", " + taken.size() + " of them")));
+            List<Pair> round = Stream.concat(taken.stream().map(wanted::get), controls.stream()).toList();
+            turns(round).forEach(turn -> times.putAll(search.measure(turn, "retesting " + what)));
+            if (controls.isEmpty()) {
+                // Among few hosts there is no room beside the suspects, so the controls come right after them.
+                controls.addAll(controls(good, new HashSet<>()));
+                turns(controls).stream()
+                        .filter(turn -> !turn.isEmpty())
+                        .forEach(turn -> times.putAll(search.measure(turn, "retesting good hosts, to compare")));
+            }
             for (int i : taken) {
                 for (Suspicion suspicion : suspicions.apply(i)) {
                     // What slows the controls too, such as another job's traffic, says nothing against the suspect.

@@ -1,5 +1,6 @@
 package collbench.bench.locate;
 
+import collbench.bench.cluster.Preflight;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.cluster.Worker;
@@ -43,6 +44,7 @@ final class Exchanges implements Fabric {
     private final long batchBytes;
     private final List<Allocation> send;
     private final List<Allocation> receive;
+    private final boolean ranksShareCores;
     private boolean warm;
 
     /** Every worker calls this together. */
@@ -51,10 +53,17 @@ final class Exchanges implements Fabric {
         this.communicator = worker.communicator();
         this.sizesBytes = sizesBytes;
         this.ranksPerWorker = communicator.members().size();
-        this.batchBytes = communicator.members().getFirst().memory().onHost() ? 4L << 20 : 256L << 20;
+        this.batchBytes = communicator.members().getFirst().memory().onHost() ? 1L << 20 : 256L << 20;
+        this.ranksShareCores = Preflight.ranksShareCores(worker);
         worker.progress().phase("allocating buffers of " + Sizes.format(sizesBytes.getLast()));
         this.send = worker.agree(() -> communicator.allocate(sizesBytes.getLast()));
         this.receive = worker.agree(() -> communicator.allocate(sizesBytes.getLast()));
+    }
+
+    /** The scheduler may favour one pair of such ranks for seconds on end, which repeats do not show as noise. */
+    @Override
+    public double leastSlowdown() {
+        return ranksShareCores ? 2.5 : Fabric.super.leastSlowdown();
     }
 
     @Override

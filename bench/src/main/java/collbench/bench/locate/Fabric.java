@@ -11,6 +11,11 @@ interface Fabric {
      */
     List<double[]> measure(List<Pair> pairs);
 
+    /** A pair that is less slow than this is never blamed, however steady the times. */
+    default double leastSlowdown() {
+        return 1.1;
+    }
+
     /** Tells the user that a round begins. */
     default void announce(int round, String purpose) {}
 }

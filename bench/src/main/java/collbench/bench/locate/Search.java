@@ -21,6 +21,8 @@ final class Search {
     /** @param notes what is typical, and what could not be judged */
     record Verdict(List<Suspect> suspects, Survey survey, List<String> notes, List<String> warnings) {}
 
+    private static final double NOISY = 1.5;
+
     final Layout layout;
     final List<Long> sizesBytes;
     final boolean allPairs;
@@ -84,10 +86,19 @@ final class Search {
                     .forEach((pair, times) -> repeats.computeIfAbsent(pair, _ -> new ArrayList<>())
                             .add(times));
         }
-        Yardstick yardstick = new Yardstick(repeats, sizesBytes.size(), ofOneKind);
+        Yardstick yardstick = new Yardstick(repeats, sizesBytes.size(), fabric.leastSlowdown(), ofOneKind);
         pairs.addAll(yardstick.pairs());
         for (int size = 0; size < sizesBytes.size(); size++) {
             notes.add(typical(yardstick, where, size));
+        }
+        double noise = yardstick.noiseFactor(sizesBytes.size() - 1);
+        if (noise > NOISY) {
+            warnings.add(String.format(
+                    Locale.ROOT,
+                    "times %s vary so much that a pair less than %.1f times slower than the rest goes unnoticed; use idle"
+                            + " hosts, a core for each rank, or a larger -e",
+                    where,
+                    noise));
         }
         return yardstick;
     }

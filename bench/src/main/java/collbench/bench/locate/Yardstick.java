@@ -25,7 +25,9 @@ final class Yardstick {
     record Reading(Object like, Pair ranks) {}
 
     private static final double FASTEST_SHARE = 0.15;
-    private static final double LEAST_SLOWDOWN = 1.1;
+    /** A few repeats can overstate noise without bound. What is this slow in retest after retest is no noise. */
+    private static final double MOST_NOISE = 6;
+
     private static final double DEVIATIONS = 4;
     /** The upper quartile of the distance between two normal values, in standard deviations. */
     private static final double QUARTILE_OF_DISTANCE = 1.627;
@@ -38,14 +40,14 @@ final class Yardstick {
      * @param repeats each pair's times at each size, once or more
      * @param ofOneKind whether a kind's pairs should really all be alike; if not, their plain median is typical
      */
-    Yardstick(Map<Reading, List<double[]>> repeats, int sizes, Predicate<Object> ofOneKind) {
+    Yardstick(Map<Reading, List<double[]>> repeats, int sizes, double leastSlowdown, Predicate<Object> ofOneKind) {
         repeats.forEach((pair, times) -> timesUs.put(pair, bySize(sizes, size -> quantile(times, size, 0.5))));
         Map<Object, List<double[]>> kinds = new HashMap<>();
         timesUs.forEach((pair, times) ->
                 kinds.computeIfAbsent(pair.like, _ -> new ArrayList<>()).add(times));
         kinds.forEach((like, times) ->
                 typicalUs.put(like, bySize(sizes, size -> quantile(times, size, FASTEST_SHARE))));
-        noiseFactors = bySize(sizes, size -> Math.max(LEAST_SLOWDOWN, Math.exp(DEVIATIONS * noise(repeats, size))));
+        noiseFactors = bySize(sizes, size -> Math.clamp(Math.exp(DEVIATIONS * noise(repeats, size)), leastSlowdown, MOST_NOISE));
         kinds.forEach((like, times) -> typicalUs.put(like, bySize(sizes, size -> {
             double mostUs = ofOneKind.test(like) ? typicalUs(like, size) * limit(like, size) : Double.MAX_VALUE;
             return quantile(times.stream().filter(time -> time[size] <= mostUs).toList(), size, 0.5);
@@ -60,6 +62,11 @@ final class Yardstick {
         return requireNonNull(typicalUs.get(like))[size];
     }
 
+    /** The slowdown that noise alone may give. */
+    double noiseFactor(int size) {
+        return noiseFactors[size];
+    }
+
     /** Of a pair in the survey. */
     double slowdown(Reading pair, int size) {
         return requireNonNull(timesUs.get(pair))[size] / typicalUs(pair.like, size);
@@ -71,7 +78,7 @@ final class Yardstick {
 
     /** The slowdown beyond which a pair is slow. A path through more switches may add up to one latency, and be sound. */
     double limit(Object like, int size) {
-        return Math.max(noiseFactors[size], 1 + typicalUs(like, 0) / typicalUs(like, size));
+        return Math.max(noiseFactors[size], 1 + noiseFactors[0] * typicalUs(like, 0) / typicalUs(like, size));
     }
 
     List<Survey.Pair> pairs() {

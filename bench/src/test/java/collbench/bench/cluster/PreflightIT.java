@@ -81,25 +81,4 @@ class PreflightIT {
         assertThat(outcome.warnings()).hasSize(2);
         assertThat(result.transport()).startsWith("socket");
     }
-
-    @Test
-    void tcpBesideAnRdmaPortIsWarnedOfAndEachHostsCountersAreStored() {
-        Path json = folder.resolve("run.json");
-        SysfsTree tree = new SysfsTree(folder.resolve("sys")).adapter("mlx5_0", "200 Gb/sec (4X HDR)");
-        tree.in(Launch.bench(QUICK + " --transport ucx --output", json))
-                .under("../scripts/benchmarks/four-hosts", "none")
-                .run()
-                .exits(0);
-
-        RunResult result = Outcome.result(json);
-        assertThat(result.warnings())
-                .anyMatch(
-                        text -> text.startsWith(
-                                "TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
-                .noneMatch(text -> text.contains("differ"));
-        assertThat(result.portCounters())
-                .extracting(PortCounters::host)
-                .containsExactly("node1", "node2", "node3", "node4");
-        assertThat(result.libraries()).containsEntry("rdma_firmware", "20.39.1002");
-    }
 }

@@ -1,5 +1,7 @@
 package collbench.bench.doctor;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.gpu.StandIn;
@@ -94,16 +96,16 @@ class DoctorIT {
     }
 
     @Test
-    void onAGpuHostItAsksNcclForItsNamesAndMpiForItsSupport() {
+    void onAGpuHostItAsksNcclForItsNamesAndMpiForItsSupport() throws IOException {
         Outcome outcome = StandIn.HOST_HIP
                 .in(doctor(""))
-                .env("NCCL_DEBUG", "WARN")
+                .env("NCCL_DEBUG_FILE", folder.resolve("log"))
                 .env("NCCL_TESTS_SPLIT", "MOD 2")
-                .env("NCCL_NVLS_ENABLE", "1")
+                .env("NCCL_CONF_FILE", Files.writeString(folder.resolve("nccl.conf"), "NCCL_NVLS_ENABLE=1\n"))
                 .run()
                 .exits(1);
 
-        assertThat(outcome.out()).contains("rccl on rocm memory");
+        assertThat(outcome.out()).contains("rccl on rocm memory", "in nccl.conf or rccl.conf");
         assertThat(findings(outcome))
                 .anyMatch(finding -> finding.contains("NCCL_NVLS_ENABLE='1' does nothing: RCCL 2.27.7"))
                 .anyMatch(finding -> finding.contains("has no rocm support"))

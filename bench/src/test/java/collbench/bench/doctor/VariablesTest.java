@@ -48,6 +48,7 @@ class VariablesTest {
             cuda_visible_devices=0                | rename it to CUDA_VISIBLE_DEVICES
             HIP_VISIBEL_DEVICES=0                 | rename it to HIP_VISIBLE_DEVICES
             NCCL_SOCKET_IFNAMES=lo                | rename it to NCCL_SOCKET_IFNAME
+            export NCCL_DEBUG=INFO                | write NCCL_DEBUG=VALUE
             NCLL_DEBUG=INFO                       | rename it to NCCL_DEBUG
             UCX_NET_DEVICE=lo                     | rename it to UCX_NET_DEVICES
             UCX_TSL=rc                            | rename it to UCX_TLS
@@ -80,7 +81,7 @@ class VariablesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CUDA_VERSION=12.4.1",
+                "# NCCL_DEBUG=LOUD", "CUDA_VERSION=12.4.1",
                 "CUDA_HOME=/x",
                 "CUDA_ARCH=90",
                 "CUDA_VISIBLE_DEVICES=",

@@ -1,5 +1,7 @@
 package collbench.bench.locate;
 
+import collbench.bench.testing.SysfsTree;
+import collbench.core.result.PortCounters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.gpu.StandIn;
@@ -19,7 +21,7 @@ class LocateIT {
     Path folder;
 
     private Outcome onFourHosts(String throttled) {
-        return Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded())
+        return new SysfsTree(folder.resolve("sys")).adapter("mlx5_0", "200 Gb/sec (4X HDR)").in(Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded()))
                 .under("../scripts/benchmarks/four-hosts", throttled)
                 .run();
     }
@@ -60,7 +62,15 @@ class LocateIT {
     @Test
     void namesNobodyWhenNothingIsThrottled() {
         assertThat(onFourHosts("none").exits(0).out()).contains("Nothing is slow among 6 pairs");
-        assertThat(Outcome.result(json()).suspects()).isEmpty();
+
+        RunResult result = Outcome.result(json());
+        assertThat(result.suspects()).isEmpty();
+        // Starting four hosts takes long, so what the preflight does only among several hosts is checked here too.
+        assertThat(result.warnings())
+                .anyMatch(text -> text.startsWith("TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
+                .noneMatch(text -> text.contains("differ"));
+        assertThat(result.portCounters()).extracting(PortCounters::host).containsExactly("node1", "node2", "node3", "node4");
+        assertThat(result.libraries()).containsEntry("rdma_firmware", "20.39.1002");
     }
 
     @Test

@@ -98,10 +98,20 @@ class SearchTest {
     }
 
     @Test
+    void aSlowdownOfEverythingDuringTheRetestsBlamesNobody() {
+        AtomicInteger times = new AtomicInteger();
+        // Three hosts have a survey of nine pairs, each at two sizes.
+        SimulatedFabric fabric = slowWhere(pair -> times.incrementAndGet() > 2 * 9 || pair.equals(new Pair(0, 2)));
+
+        assertThat(fabric.search(3, 1, false).suspects()).isEmpty();
+    }
+
+    @Test
     void aNoisyFabricRaisesTheBar() {
         assertThat(IntStream.range(0, 100)
                         .mapToObj(seed -> new SimulatedFabric(new Random(seed), 0.15, _ -> 1).search(4, 1, false)))
-                .allMatch(verdict -> verdict.suspects().isEmpty());
+                .allMatch(verdict -> verdict.suspects().isEmpty())
+                .anyMatch(verdict -> verdict.warnings().toString().contains("goes unnoticed"));
     }
 
     @Test

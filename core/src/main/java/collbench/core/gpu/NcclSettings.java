@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** NCCL's variables as the user or the site has set them: in the environment, or else in NCCL's own files. */
-record NcclSettings(Map<String, String> values) {
+public record NcclSettings(Map<String, String> values) {
     /** @param files the first has the most say */
     static NcclSettings read(Map<String, String> environment, List<Path> files) {
         Map<String, String> values = new HashMap<>(environment);
@@ -27,7 +27,7 @@ record NcclSettings(Map<String, String> values) {
     }
 
     /** @param library {@code nccl} or {@code rccl}, which names the files */
-    static NcclSettings ofThisProcess(String library) {
+    public static NcclSettings ofThisProcess(String library) {
         String own = System.getenv().getOrDefault("NCCL_CONF_FILE", "");
         Path user = own.isEmpty() ? Path.of(System.getProperty("user.home"), "." + library + ".conf") : Path.of(own);
         return read(System.getenv(), List.of(user, Path.of("/etc", library + ".conf")));
