@@ -109,6 +109,10 @@ public final class JobOptions {
     }
 
     public Request request(List<String> arguments, SweepOutputs outputs) {
+        return request(arguments, outputs, Split.from(System.getenv()));
+    }
+
+    Request request(List<String> arguments, SweepOutputs outputs, Optional<Split> split) {
         Flags.isOn("-p", parallelInit);
         Flags.refuseIf(
                 !List.of(BackendOptions.FFM, BackendOptions.MPIJAVA).contains(binding),
@@ -135,7 +139,7 @@ public final class JobOptions {
                 options,
                 threads,
                 gpusPerThread,
-                Split.from(System.getenv()),
+split,
                 optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
                 labels,
                 outputs);

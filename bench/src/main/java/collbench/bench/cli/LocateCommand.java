@@ -1,5 +1,6 @@
 package collbench.bench.cli;
 
+import collbench.bench.cluster.Split;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.cluster.Cluster;
@@ -89,10 +90,11 @@ final class LocateCommand implements Callable<ExitStatus> {
         }
         List<String> arguments = new ArrayList<>(List.of("locate"));
         arguments.addAll(requireNonNull(spec).commandLine().getParseResult().originalArgs());
-        Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()));
+        Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()), Optional.empty());
+Optional<Split> split = Split.from(System.getenv());
         Locate locate = new Locate(sizes(), allPairs, Optional.ofNullable(excludeFile));
-        return Cluster.run(request.withoutSplit(), worker -> {
-            request.split()
+        return Cluster.run(request, worker -> {
+            split
                     .ifPresent(_ -> worker.warn("locate pairs the ranks itself, so NCCL_TESTS_SPLIT does not apply"));
             return locate.run(worker);
         });

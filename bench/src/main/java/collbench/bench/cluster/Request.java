@@ -30,9 +30,4 @@ public record Request(
     public Request withBackend(String label) {
         return new Request(arguments, label, options, threads, gpusPerThread, split, timeoutSeconds, labels, outputs);
     }
-
-    public Request withoutSplit() {
-        return new Request(
-                arguments, backend, options, threads, gpusPerThread, Optional.empty(), timeoutSeconds, labels, outputs);
-    }
 }

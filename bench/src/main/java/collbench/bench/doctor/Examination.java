@@ -1,5 +1,7 @@
 package collbench.bench.doctor;
 
+import collbench.bench.cluster.Split;
+import collbench.core.BenchException;
 import collbench.core.gpu.NcclSettings;
 import collbench.bench.cluster.Launched;
 import collbench.bench.cluster.Request;
@@ -36,6 +38,11 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         findings.addAll(Folders.check(without(findings, environment)));
         findings.addAll(network.check(without(findings, settings)));
         findings.addAll(installation.findings);
+        try {
+            Split.from(settings);
+        } catch (BenchException malformed) {
+            findings.add(Finding.of(malformed.getMessage(), "correct it, or unset it"));
+        }
         findings.replaceAll(finding -> finding.variable().isEmpty() || System.getenv(finding.variable()) != null ? finding : finding.inFile());
         without(findings, Settings.of(System.getenv())).forEach((name, value) -> Libc.setenv(name, value, false));
 
@@ -58,6 +65,7 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
             Request request, Map<String, String> versions, Installation installation, Network network) {
         List<String> lines = new ArrayList<>(List.of("Installed"));
         versions.forEach((name, version) -> lines.add(row(name, version)));
+        installation.unchecked.forEach(note -> lines.add(row("not checked", note)));
         lines.add("Network");
         lines.add(row("interfaces", String.join(", ", network.interfaces())));
         for (Port port : network.ports()) {

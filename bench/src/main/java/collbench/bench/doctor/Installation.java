@@ -33,6 +33,9 @@ final class Installation {
     /** For each backend, what it would use or why it cannot run. */
     final Map<String, String> backends = new LinkedHashMap<>();
 
+    /** What could not be asked, and so is judged by the common names alone. */
+    final List<String> unchecked = new ArrayList<>();
+
     final List<Catalogue> catalogues = new ArrayList<>();
     final List<Finding> findings = new ArrayList<>();
     final Optional<OmpiInfo> openMpi;
@@ -52,11 +55,12 @@ final class Installation {
             }
         }
         ServiceLoader.load(Backend.class).forEach(backend -> load(backend, options));
-        openMpi = Tool.near(
-                        mpiFolder()
-                                .filter(_ -> libraries.getOrDefault("mpi", "").startsWith("Open MPI")),
-                        "ompi_info")
+        boolean isOpenMpi = libraries.getOrDefault("mpi", "").startsWith("Open MPI");
+        openMpi = Tool.near(isOpenMpi ? mpiFolder() : Stream.empty(), "ompi_info")
                 .flatMap(tool -> OmpiInfo.of(tool.run(environment, "--all", "--parsable")));
+        if (isOpenMpi && openMpi.isEmpty()) {
+            unchecked.add("most OMPI_MCA variables, and MPI's GPU support: no ompi_info beside the library answers");
+        }
         openMpi.ifPresent(info -> {
             catalogues.add(info.catalogue());
             backends.merge("mpi", "; layer: " + info.layers(environment), String::concat);
@@ -77,6 +81,8 @@ final class Installation {
                 findings.add(Finding.of(
                         "the host has a GPU, but " + missing.getMessage(),
                         "install it, or add its folder to LD_LIBRARY_PATH"));
+            } else if (backend.features().contains(Backend.Feature.USES_MPI) && (options.mpiLibrary().isPresent() || Tool.near(programPath(), "mpirun").isPresent())) {
+                findings.add(Finding.of(missing.getMessage(), "load the modules that this MPI was built with, or give --mpi-library"));
             }
         }
     }
@@ -87,15 +93,17 @@ final class Installation {
                         searchPath().filter(folder -> Files.exists(folder.resolve("libucp.so.0"))),
                         openMpi.stream().flatMap(OmpiInfo::ucxPrefix),
                         mpiFolder(),
-                        Folders.of(environment, "PATH").stream())
+                        programPath())
                 .flatMap(some -> some);
-        Tool.near(folders, "ucx_info")
-                .ifPresent(tool -> UcxInfo.catalogue(tool.run(environment, "-vcaf"))
-                        .ifPresent(ucx -> {
-                            catalogues.add(ucx);
-                            libraries.put("ucx", ucx.library());
-                            libraries.put("ucx_info", tool.program().toString());
-                        }));
+        Optional<Tool> tool = Tool.near(folders, "ucx_info");
+        Optional<Catalogue> ucx = tool.flatMap(info -> UcxInfo.catalogue(info.run(environment, "-vcaf")));
+        if (ucx.isEmpty()) {
+            unchecked.add("most UCX variables: no ucx_info answers");
+            return;
+        }
+        catalogues.add(ucx.get());
+        libraries.put("ucx", ucx.get().library().replace("UCX ", ""));
+        libraries.put("ucx_info", tool.orElseThrow().program().toString());
     }
 
     /** NCCL's plugins read variables with its prefix. CUDA's and HIP's prefixes are used by many programs, so nobody owns them. */
@@ -142,6 +150,10 @@ final class Installation {
     private Stream<Path> mpiFolder() {
         return Stream.ofNullable(libraries.get("mpi_path"))
                 .map(path -> Path.of(path).resolveSibling(""));
+    }
+
+    private Stream<Path> programPath() {
+        return Folders.of(environment, "PATH").stream();
     }
 
     private Stream<Path> searchPath() {

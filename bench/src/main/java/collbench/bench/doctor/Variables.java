@@ -78,8 +78,8 @@ final class Variables {
                         // UCX_RC_SL may be another version's, or another module's, and no slip for UCX_DC_SL.
                         .filter(meant -> owner.isEmpty() || !differsInAShortWord(name, meant))
                         .map(meant -> misspelt(name, meant));
-        // To turn off what is not there is how one script serves several installations.
-        boolean harmless = name.toLowerCase(Locale.ROOT).endsWith("_enable") && value.equals("0");
+        // Scripts keep paths under such names, and turn off what only some installations have.
+        boolean harmless = value.startsWith("/") || (name.matches("(?i).*_enable") && value.equals("0"));
         return misspelt.or(() -> owner.filter(_ -> !harmless)
                 .map(catalogue -> new Finding(
                         name,

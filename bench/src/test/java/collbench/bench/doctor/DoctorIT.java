@@ -35,7 +35,7 @@ class DoctorIT {
 
         assertThat(outcome.out())
                 .containsOnlyOnce("Installed")
-                .contains("Open MPI v", "UCX 1.", "No findings among 2 ranks on 1 host.");
+                .contains("Open MPI v", "ucx_info", "No findings among 2 ranks on 1 host.");
     }
 
     @Test
@@ -100,7 +100,7 @@ class DoctorIT {
         Outcome outcome = StandIn.HOST_HIP
                 .in(doctor(""))
                 .env("NCCL_DEBUG_FILE", folder.resolve("log"))
-                .env("NCCL_TESTS_SPLIT", "MOD 2")
+                .env("NCCL_TESTS_SPLIT", "MOD")
                 .env("NCCL_CONF_FILE", Files.writeString(folder.resolve("nccl.conf"), "NCCL_NVLS_ENABLE=1\n"))
                 .run()
                 .exits(1);
@@ -109,6 +109,7 @@ class DoctorIT {
         assertThat(findings(outcome))
                 .anyMatch(finding -> finding.contains("NCCL_NVLS_ENABLE='1' does nothing: RCCL 2.27.7"))
                 .anyMatch(finding -> finding.contains("has no rocm support"))
-                .noneMatch(finding -> finding.matches(".*NCCL_(DEBUG|TESTS).*"));
+                .anyMatch(finding -> finding.contains("NCCL_TESTS_SPLIT 'MOD' must be"))
+.noneMatch(finding -> finding.matches(".*NCCL_(DEBUG|TESTS).* does nothing.*"));
     }
 }

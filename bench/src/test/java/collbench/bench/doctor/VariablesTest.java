@@ -96,7 +96,7 @@ class VariablesTest {
                 "CCL_DEBUG=1",
                 "HIP_PLATFORM=amd",
                 "UCC_TLS=ucp",
-                "UCX_HOME=/x",
+                "UCX_HOME=/x", "UCX_PERFTEST=/x/bin/ucx_perftest",
                 "UCX_TLS=^cma",
                 "UCX_TLS=\\rc_mlx5,ud:aux,sm",
                 "UCX_RNDV_THRESH=8k",
