@@ -139,7 +139,7 @@ public final class JobOptions {
                 options,
                 threads,
                 gpusPerThread,
-split,
+                split,
                 optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
                 labels,
                 outputs);

@@ -1,10 +1,10 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Split;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.cluster.Cluster;
 import collbench.bench.cluster.Request;
+import collbench.bench.cluster.Split;
 import collbench.bench.locate.Locate;
 import collbench.bench.output.SweepOutputs;
 import collbench.bench.sweep.SizeRange;
@@ -91,11 +91,10 @@ final class LocateCommand implements Callable<ExitStatus> {
         List<String> arguments = new ArrayList<>(List.of("locate"));
         arguments.addAll(requireNonNull(spec).commandLine().getParseResult().originalArgs());
         Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()), Optional.empty());
-Optional<Split> split = Split.from(System.getenv());
+        Optional<Split> split = Split.from(System.getenv());
         Locate locate = new Locate(sizes(), allPairs, Optional.ofNullable(excludeFile));
         return Cluster.run(request, worker -> {
-            split
-                    .ifPresent(_ -> worker.warn("locate pairs the ranks itself, so NCCL_TESTS_SPLIT does not apply"));
+            split.ifPresent(_ -> worker.warn("locate pairs the ranks itself, so NCCL_TESTS_SPLIT does not apply"));
             return locate.run(worker);
         });
     }

@@ -104,9 +104,10 @@ public final class Preflight {
         Seat.warnings(seats).forEach(worker::warn);
     }
 
-    /** Every worker calls it together, and the one that leads gets the answer. */
+    /** Every worker calls it together. */
     public static boolean ranksShareCores(Worker worker) {
-        return !Seat.onBusyCores(seats(worker, Sysfs.ofThisHost(), false)).isEmpty();
+        List<Integer> sharing = Seat.onBusyCores(seats(worker, Sysfs.ofThisHost(), false));
+        return worker.job().max(sharing.size()) > 0;
     }
 
     /** Whether NCCL's own account of its network, as {@link Communicator#transport} gives it, is of TCP in use. */

@@ -71,7 +71,8 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
     /** The ranks that must share a core, in order. */
     static List<Integer> onBusyCores(List<Seat> seats) {
         Set<Integer> sharing = new TreeSet<>();
-        for (List<Integer> ranks : roster(seats).group(rank -> seats.get(rank).machine).values()) {
+        for (List<Integer> ranks :
+                roster(seats).group(rank -> seats.get(rank).machine).values()) {
             sharing.addAll(onBusyCores(ranks, seats));
         }
         return List.copyOf(sharing);

@@ -1,15 +1,15 @@
 package collbench.bench.doctor;
 
-import collbench.bench.cluster.Split;
-import collbench.core.BenchException;
-import collbench.core.gpu.NcclSettings;
 import collbench.bench.cluster.Launched;
 import collbench.bench.cluster.Request;
 import collbench.bench.cluster.Selection;
 import collbench.bench.cluster.Settings;
+import collbench.bench.cluster.Split;
 import collbench.bench.node.Port;
 import collbench.bench.node.Procfs;
 import collbench.bench.node.Sysfs;
+import collbench.core.BenchException;
+import collbench.core.gpu.NcclSettings;
 import collbench.core.host.Libc;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,8 @@ import java.util.TreeMap;
  */
 record Examination(List<String> description, Map<String, String> facts, List<Finding> findings) {
     static Examination ofThisProcess(Request request) {
-        Map<String, String> environment = new TreeMap<>(NcclSettings.ofThisProcess("rccl").values());
+        Map<String, String> environment =
+                new TreeMap<>(NcclSettings.ofThisProcess("rccl").values());
         environment.putAll(NcclSettings.ofThisProcess("nccl").values());
         Map<String, String> settings = Settings.of(environment);
         // Loading MPI may load UCX, which ends the process over some malformed values.
@@ -43,7 +44,8 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         } catch (BenchException malformed) {
             findings.add(Finding.of(malformed.getMessage(), "correct it, or unset it"));
         }
-        findings.replaceAll(finding -> finding.variable().isEmpty() || System.getenv(finding.variable()) != null ? finding : finding.inFile());
+        findings.replaceAll(finding ->
+                finding.variable().isEmpty() || System.getenv(finding.variable()) != null ? finding : finding.inFile());
         without(findings, Settings.of(System.getenv())).forEach((name, value) -> Libc.setenv(name, value, false));
 
         Map<String, String> facts = new TreeMap<>(installation.libraries);

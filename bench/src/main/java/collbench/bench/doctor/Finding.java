@@ -12,7 +12,10 @@ record Finding(String variable, String problem, String mend) {
 
     /** For a variable that is not from the environment. */
     Finding inFile() {
-        return new Finding(variable, problem, mend + ", in nccl.conf or rccl.conf (in /etc, hidden in your home, or NCCL_CONF_FILE)");
+        return new Finding(
+                variable,
+                problem,
+                mend + ", in nccl.conf or rccl.conf (in /etc, hidden in your home, or NCCL_CONF_FILE)");
     }
 
     String text() {

@@ -81,8 +81,11 @@ final class Installation {
                 findings.add(Finding.of(
                         "the host has a GPU, but " + missing.getMessage(),
                         "install it, or add its folder to LD_LIBRARY_PATH"));
-            } else if (backend.features().contains(Backend.Feature.USES_MPI) && (options.mpiLibrary().isPresent() || Tool.near(programPath(), "mpirun").isPresent())) {
-                findings.add(Finding.of(missing.getMessage(), "load the modules that this MPI was built with, or give --mpi-library"));
+            } else if (backend.features().contains(Backend.Feature.USES_MPI)
+                    && (options.mpiLibrary().isPresent()
+                            || Tool.near(programPath(), "mpirun").isPresent())) {
+                findings.add(Finding.of(
+                        missing.getMessage(), "load the modules that this MPI was built with, or give --mpi-library"));
             }
         }
     }

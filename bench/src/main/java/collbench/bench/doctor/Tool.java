@@ -23,6 +23,7 @@ record Tool(Path program) {
     static Optional<Tool> near(Stream<Path> folders, String name) {
         return folders.flatMap(folder -> Stream.iterate(folder, above -> above != null, Path::getParent)
                         .limit(MOST_LEVELS_TO_PREFIX))
+                .filter(prefix -> prefix.getNameCount() > 0)
                 .map(prefix -> prefix.resolve("bin", name))
                 .filter(Files::isExecutable)
                 .findFirst()

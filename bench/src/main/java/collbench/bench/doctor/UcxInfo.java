@@ -57,7 +57,9 @@ final class UcxInfo {
         Matcher keyed = KEYED_LIST.matcher(syntax);
         if (keyed.matches()) {
             String key = "((" + keyed.group(1).replace(',', '|') + "):)?";
-            return new Syntax("", key + "(" + regex(keyed.group(2)) + ")").list().regex();
+            return new Syntax("", key + "(" + regex(keyed.group(2)) + ")")
+                    .list()
+                    .regex();
         }
         if (syntax.matches("\\[[\\w|-]+]")) {
             return syntax.substring(1, syntax.length() - 1);

@@ -1,7 +1,5 @@
 package collbench.bench.doctor;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static collbench.bench.doctor.Finding.show;
 
 import collbench.bench.cluster.Settings;
@@ -13,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Judges the names and the values of variables: by the installed libraries where they can tell, else by {@link Documented}. */
@@ -59,7 +59,9 @@ final class Variables {
 
     /** For a name that is no setting: another program's, the launcher's own, or one with a slip in its prefix. */
     private Optional<String> meantByStranger(String name) {
-        return name.matches("OMPI_(?!MCA_).*") ? Spelling.nearest(name, known, 1) : Spelling.withGarbledPrefix(name, known);
+        return name.matches("OMPI_(?!MCA_).*")
+                ? Spelling.nearest(name, known, 1)
+                : Spelling.withGarbledPrefix(name, known);
     }
 
     private Optional<Finding> checkName(String name, String value) {

@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  */
 final class BetweenHosts {
     private static final int MOST_CONTROLS = 8;
+    /** Noise is in the controls' times too, so a wide allowance for it on top of them would count it twice. */
+    private static final double MOST_OVER_CONTROLS = 2;
     /** A link is retested while at most this fraction of the hosts' number of links is, so that congestion clears. */
     private static final int HOSTS_PER_RETESTED_LINK = 8;
 
@@ -201,7 +203,8 @@ final class BetweenHosts {
             waiting.removeAll(new HashSet<>(taken));
             List<Pair> controls = controls(good, busy);
             Map<Reading, double[]> times = new HashMap<>();
-            List<Pair> round = Stream.concat(taken.stream().map(wanted::get), controls.stream()).toList();
+            List<Pair> round = Stream.concat(taken.stream().map(wanted::get), controls.stream())
+                    .toList();
             turns(round).forEach(turn -> times.putAll(search.measure(turn, "retesting " + what)));
             if (controls.isEmpty()) {
                 // Among few hosts there is no room beside the suspects, so the controls come right after them.
@@ -217,9 +220,10 @@ final class BetweenHosts {
                             ? 1
                             : Yardstick.quantile(
                                     controls.stream().mapToDouble(hosts -> slowdown(times, hosts, suspicion)), 0.5);
+                    double limit = yardstick.limit(like(suspicion.seat), suspicion.size);
                     suspicion.retested(
                             slowdown(times, wanted.get(i), suspicion),
-                            Math.max(1, drift) * yardstick.limit(like(suspicion.seat), suspicion.size));
+                            Math.max(limit, drift * Math.min(limit, MOST_OVER_CONTROLS)));
                 }
             }
         }

@@ -1,14 +1,15 @@
 package collbench.bench.locate;
 
-import collbench.bench.cluster.Preflight;
 import static java.util.Objects.requireNonNull;
 
+import collbench.bench.cluster.Preflight;
 import collbench.bench.cluster.Worker;
 import collbench.bench.timing.Batch;
 import collbench.bench.timing.BatchPass;
 import collbench.bench.timing.BatchPass.Limits;
 import collbench.bench.timing.Jmh;
 import collbench.bench.timing.Pass;
+import collbench.bench.timing.Samples;
 import collbench.bench.timing.TimedLoop;
 import collbench.core.Sizes;
 import collbench.core.backend.Allocation;
@@ -148,7 +149,10 @@ final class Exchanges implements Fabric {
                         .toList());
         ByteBuffer timesUs = ByteBuffer.allocate(passes.size() * Double.BYTES);
         for (int size = 0; size < passes.size(); size++) {
-            timesUs.putDouble(passes.get(size).contender(0).own().medianNs() / 1e3 / iterations(sizesBytes.get(size)));
+            // Waiting for a core only ever adds time, and to most batches.
+            Samples own = passes.get(size).contender(0).own();
+            double batchNs = ranksShareCores ? (double) own.fastestNs() : own.medianNs();
+            timesUs.putDouble(batchNs / 1e3 / iterations(sizesBytes.get(size)));
         }
         return worker.job().gather(timesUs.array());
     }

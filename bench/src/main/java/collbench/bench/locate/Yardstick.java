@@ -47,7 +47,8 @@ final class Yardstick {
                 kinds.computeIfAbsent(pair.like, _ -> new ArrayList<>()).add(times));
         kinds.forEach((like, times) ->
                 typicalUs.put(like, bySize(sizes, size -> quantile(times, size, FASTEST_SHARE))));
-        noiseFactors = bySize(sizes, size -> Math.clamp(Math.exp(DEVIATIONS * noise(repeats, size)), leastSlowdown, MOST_NOISE));
+        noiseFactors = bySize(
+                sizes, size -> Math.clamp(Math.exp(DEVIATIONS * noise(repeats, size)), leastSlowdown, MOST_NOISE));
         kinds.forEach((like, times) -> typicalUs.put(like, bySize(sizes, size -> {
             double mostUs = ofOneKind.test(like) ? typicalUs(like, size) * limit(like, size) : Double.MAX_VALUE;
             return quantile(times.stream().filter(time -> time[size] <= mostUs).toList(), size, 0.5);

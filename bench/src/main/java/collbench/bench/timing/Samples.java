@@ -32,6 +32,10 @@ public final class Samples {
         return Arrays.stream(sortedNs, 0, count).average().orElseThrow();
     }
 
+    public long fastestNs() {
+        return sortedNs[0];
+    }
+
     public long slowestNs() {
         return sortedNs[count - 1];
     }

@@ -1,7 +1,5 @@
 package collbench.bench.doctor;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.gpu.StandIn;
@@ -9,6 +7,8 @@ import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.SysfsTree;
 import collbench.core.host.Libc;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -110,6 +110,6 @@ class DoctorIT {
                 .anyMatch(finding -> finding.contains("NCCL_NVLS_ENABLE='1' does nothing: RCCL 2.27.7"))
                 .anyMatch(finding -> finding.contains("has no rocm support"))
                 .anyMatch(finding -> finding.contains("NCCL_TESTS_SPLIT 'MOD' must be"))
-.noneMatch(finding -> finding.matches(".*NCCL_(DEBUG|TESTS).* does nothing.*"));
+                .noneMatch(finding -> finding.matches(".*NCCL_(DEBUG|TESTS).* does nothing.*"));
     }
 }

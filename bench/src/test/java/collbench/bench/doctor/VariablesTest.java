@@ -81,7 +81,8 @@ class VariablesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "# NCCL_DEBUG=LOUD", "CUDA_VERSION=12.4.1",
+                "# NCCL_DEBUG=LOUD",
+                "CUDA_VERSION=12.4.1",
                 "CUDA_HOME=/x",
                 "CUDA_ARCH=90",
                 "CUDA_VISIBLE_DEVICES=",
@@ -96,7 +97,8 @@ class VariablesTest {
                 "CCL_DEBUG=1",
                 "HIP_PLATFORM=amd",
                 "UCC_TLS=ucp",
-                "UCX_HOME=/x", "UCX_PERFTEST=/x/bin/ucx_perftest",
+                "UCX_HOME=/x",
+                "UCX_PERFTEST=/x/bin/ucx_perftest",
                 "UCX_TLS=^cma",
                 "UCX_TLS=\\rc_mlx5,ud:aux,sm",
                 "UCX_RNDV_THRESH=8k",

@@ -1,13 +1,13 @@
 package collbench.bench.locate;
 
-import collbench.bench.testing.SysfsTree;
-import collbench.core.result.PortCounters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.SysfsTree;
+import collbench.core.result.PortCounters;
 import collbench.core.result.RunResult;
 import collbench.core.result.Suspect;
 import java.nio.file.Path;
@@ -21,7 +21,9 @@ class LocateIT {
     Path folder;
 
     private Outcome onFourHosts(String throttled) {
-        return new SysfsTree(folder.resolve("sys")).adapter("mlx5_0", "200 Gb/sec (4X HDR)").in(Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded()))
+        return new SysfsTree(folder.resolve("sys"))
+                .adapter("mlx5_0", "200 Gb/sec (4X HDR)")
+                .in(Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded()))
                 .under("../scripts/benchmarks/four-hosts", throttled)
                 .run();
     }
@@ -67,9 +69,13 @@ class LocateIT {
         assertThat(result.suspects()).isEmpty();
         // Starting four hosts takes long, so what the preflight does only among several hosts is checked here too.
         assertThat(result.warnings())
-                .anyMatch(text -> text.startsWith("TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
+                .anyMatch(
+                        text -> text.startsWith(
+                                "TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
                 .noneMatch(text -> text.contains("differ"));
-        assertThat(result.portCounters()).extracting(PortCounters::host).containsExactly("node1", "node2", "node3", "node4");
+        assertThat(result.portCounters())
+                .extracting(PortCounters::host)
+                .containsExactly("node1", "node2", "node3", "node4");
         assertThat(result.libraries()).containsEntry("rdma_firmware", "20.39.1002");
     }
 

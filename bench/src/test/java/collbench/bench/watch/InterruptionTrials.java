@@ -35,7 +35,8 @@ public final class InterruptionTrials {
 
     private static String trial(Path file, String signal, int victim, long delayNs) {
         Running job = Launch.bench(
-                        "all_reduce --backend mpi -e 256K --time-per-point 20ms --transport ucx -T " + TIMEOUT_SECONDS + " --output",
+                        "all_reduce --backend mpi -e 256K --time-per-point 20ms --transport ucx -T " + TIMEOUT_SECONDS
+                                + " --output",
                         file)
                 .ranks(RANKS)
                 .limit(Duration.ofSeconds(40))
