@@ -38,10 +38,12 @@ final class Inference {
         if ((showsOp ? !mayShowOp : collective.reduces()) || collective.rooted() != (point.root() >= 0)) {
             return false;
         }
-        if (ranks == null) {
-            return point.bytesPerRank() == point.bytes() || isMadeOfBlocks(collective);
-        }
         boolean showsBlocks = point.bytesPerRank() < point.bytes();
+        if (ranks == null) {
+            // A lone rank's block is the whole message, but then nothing crosses the bus.
+            boolean maybeAlone = !showsBlocks && (point.busbwGbS() == null || point.busbwGbS() == 0);
+            return maybeAlone || showsBlocks == isMadeOfBlocks(collective);
+        }
         if (ranks > 1 && point.bytes() > 0 && showsBlocks != isMadeOfBlocks(collective)) {
             return false;
         }

@@ -1,6 +1,7 @@
 package collbench.bench.input;
 
 import collbench.bench.input.LogLines.Line;
+import collbench.core.BenchException;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.result.RankInfo;
@@ -34,6 +35,7 @@ final class NcclLog {
     private static final Pattern DEVICE = Pattern.compile("#\\s+Rank\\s+(\\d{1,9})(?:\\s+Group\\s+(\\d{1,9}))?"
             + "\\s+Pid\\s+(\\d{1,18})\\s+on\\s+(\\S+)\\s+device\\s+(-?\\d{1,9})\\s+\\[([^\\]]*)\\](.*)");
     private static final Pattern HEADING = Pattern.compile("#\\s*(size\\s+count\\s+type\\s.*time\\s.*)");
+    private static final Pattern FIRST_HEADING = Pattern.compile("#\\s+bytes\\s+N\\s+type\\s");
     private static final Pattern BOUNDS = Pattern.compile("# Out of bounds values\\s*: (\\d+)");
     private static final Pattern FAILURE = Pattern.compile("Test (?:\\w+ )?failure|Test timeout \\(");
     private static final Pattern PROGRAM = Pattern.compile("\\b([a-z_]++)(?<=_perf|_perf_mpi)\\b");
@@ -129,6 +131,9 @@ final class NcclLog {
             }
         } else if (part == Part.TABLE && found(BOUNDS, text) instanceof Matcher bounds) {
             readFooter(!bounds.group(1).equals("0"), enter(Part.FOOTER, line));
+        } else if (FIRST_HEADING.matcher(text).find()) {
+            // Its sizes and times mean other things, and taking it for a run that printed no table would mislead.
+            throw BenchException.badInput("the layout that nccl-tests had until March 2019 is not read");
         } else if (text.contains("-place")) {
             placements = text;
         } else {

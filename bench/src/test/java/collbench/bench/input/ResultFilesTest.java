@@ -159,6 +159,16 @@ class ResultFilesTest {
     }
 
     @Test
+    void aTablePastedWithoutItsPreambleIsEnough() throws IOException {
+        String log = text("current.log");
+
+        RunResult run = only(log.substring(log.indexOf("#", log.indexOf("Rank  3"))));
+
+        assertThat(run.ranks()).isNull();
+        assertThat(run.points()).isEqualTo(only(log).points());
+    }
+
+    @Test
     void hintsFillOnlyGaps() {
         Path ambiguous = LOGS.resolve("old-gather-or-alltoall.log");
         RunResult named = ResultFiles.read(LOGS.resolve("current.log"), new Hints("gather", 64))
@@ -301,6 +311,7 @@ class ResultFilesTest {
                     {"name": "package"}                                           | not the output of
                     {"schema": 1, "points": [{"time_us": "fast"}]}                | 'time_us'
                     {"results": [], "config": {}, "start_time": "03/04/2026"}     | the time
+                    '#  bytes  N  type  op  time  algbw  busbw  res'              | until March 2019
                     {"schema": 2, "points": 7}                                    | schema 2
                     {"schema": 1, "tool": "collbench", "stat                      | damaged JSON at line 1
                     {"schema": 1, "tool": "x", "status": "ok"}                    | 'points'
