@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -137,9 +138,7 @@ final class BetweenHosts {
             for (int seat = 0; seat < seats; seat++) {
                 Reading pair = reading(hosts, seat);
                 for (int size = 0; size < search.sizesBytes.size(); size++) {
-                    if (yardstick.slow(pair, size)
-                            && !search.blamed(pair.ranks().low())
-                            && !search.blamed(pair.ranks().high())) {
+                    if (yardstick.slow(pair, size) && !endBlamed(pair)) {
                         suspicions
                                 .computeIfAbsent(hosts, _ -> new ArrayList<>())
                                 .add(Suspicion.ofPair(seat, size));
@@ -158,12 +157,35 @@ final class BetweenHosts {
             retest(open, i -> requireNonNull(suspicions.get(open.get(i))), atOnce, good, "links");
             open.removeIf(hosts -> !anyOpen(requireNonNull(suspicions.get(hosts))));
         }
+        suspicions.values().forEach(ofLink -> ofLink.removeIf(suspicion -> !suspicion.confirmed()));
+        if (layout.hosts() > 2) {
+            IntStream.range(0, layout.hosts()).forEach(host -> blameCommonEnd(host, suspicions));
+        }
         suspicions.forEach(this::blameLink);
     }
 
-    private void blameLink(Pair hosts, List<Suspicion> suspicions) {
-        List<Suspicion> confirmed =
-                suspicions.stream().filter(Suspicion::confirmed).toList();
+    /** A slow host that noise has cleared comes back as a bundle of slow links. */
+    private void blameCommonEnd(int host, Map<Pair, List<Suspicion>> slowLinks) {
+        Map<List<Integer>, List<Suspicion>> bySeatAndSize = meetings.get(host).stream()
+                .flatMap(hosts -> slowLinks.getOrDefault(hosts, List.of()).stream())
+                .collect(Collectors.groupingBy(slow -> List.of(slow.seat, slow.size)));
+        blameEnd(
+                host,
+                bySeatAndSize.values().stream()
+                        .filter(links -> Suspicion.pointsToEnd(
+                                links.size(), meetings.get(host).size()))
+                        .map(Suspicion::worst)
+                        .toList());
+    }
+
+    private boolean endBlamed(Reading pair) {
+        return search.blamed(pair.ranks().low()) || search.blamed(pair.ranks().high());
+    }
+
+    private void blameLink(Pair hosts, List<Suspicion> ofLink) {
+        List<Suspicion> confirmed = ofLink.stream()
+                .filter(slow -> !endBlamed(reading(hosts, slow.seat)))
+                .toList();
         if (confirmed.isEmpty()) {
             return;
         }

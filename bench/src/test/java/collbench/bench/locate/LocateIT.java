@@ -6,6 +6,7 @@ import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Programs;
 import collbench.bench.testing.SysfsTree;
 import collbench.core.result.PortCounters;
 import collbench.core.result.RunResult;
@@ -21,9 +22,10 @@ class LocateIT {
     Path folder;
 
     private Outcome onFourHosts(String throttled) {
+        Programs.require("tc");
         return new SysfsTree(folder.resolve("sys"))
                 .adapter("mlx5_0", "200 Gb/sec (4X HDR)")
-                .in(Launch.bench("locate --transport ucx -e 256K --output", json(), "--exclude-file", excluded()))
+                .in(Launch.bench("locate --transport ucx -e 1M --output", json(), "--exclude-file", excluded()))
                 .under("../scripts/benchmarks/four-hosts", throttled)
                 .run();
     }
@@ -47,7 +49,7 @@ class LocateIT {
 
         Path page = folder.resolve("report.html");
         InProcess.bench("report", json(), "--output", page).exits(0);
-        assertThat(page).content().contains("Slow: host node3", "Time at 256 KiB over a typical pair");
+        assertThat(page).content().contains("Slow: host node3", "Time at 1 MiB over a typical pair");
     }
 
     @Test

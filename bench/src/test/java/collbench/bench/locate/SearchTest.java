@@ -107,6 +107,15 @@ class SearchTest {
     }
 
     @Test
+    void aHostThatPassesItsRetestsByLuckIsNotTakenForThreeLinks() {
+        AtomicInteger times = new AtomicInteger();
+        // It is in the nine rounds of the survey and then in three retests, each at two sizes.
+        SimulatedFabric fabric = slowWhere(pair -> pair.has(2) && times.getAndIncrement() / 6 != 3);
+
+        assertThat(titles(fabric.search(4, 1, false))).containsExactly("host n2");
+    }
+
+    @Test
     void aNoisyFabricRaisesTheBar() {
         assertThat(IntStream.range(0, 100)
                         .mapToObj(seed -> new SimulatedFabric(new Random(seed), 0.15, _ -> 1).search(4, 1, false)))

@@ -15,7 +15,7 @@ public final class Programs {
     public static void require(String name) {
         assumeTrue(
                 "true".equals(System.getenv("CI"))
-                        || Arrays.stream(System.getenv("PATH").split(":"))
+                        || Arrays.stream((System.getenv("PATH") + ":/usr/sbin:/sbin").split(":"))
                                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
                 name + " is not installed");
     }
