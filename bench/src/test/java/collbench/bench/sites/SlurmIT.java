@@ -22,7 +22,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs on a real Slurm of one node, in namespaces of its own. */
 class SlurmIT {
-    private static final boolean IN_CI = "true".equals(System.getenv("CI"));
     private static final String SHORT = "-b 1K -e 1K -n 3 --tail-samples 3";
 
     @TempDir
@@ -36,7 +35,10 @@ class SlurmIT {
     @BeforeAll
     static void startSlurm() throws IOException {
         Programs.require("sbatch");
-        assumeTrue(IN_CI || System.getProperty("user.name").equals("root"), "slurmd needs root");
+        assumeTrue(
+                "true".equals(System.getenv("CI"))
+                        || System.getProperty("user.name").equals("root"),
+                "slurmd needs root");
         slurm = Programs.start(new ProcessBuilder(
                 "unshare",
                 "--net",
@@ -60,22 +62,22 @@ class SlurmIT {
 
     /** No ancestor of a rank is MPI's, so only the PATH, as a module sets it, tells which library is meant. */
     @ParameterizedTest
-    @CsvSource({"pmix, /usr", "pmix, ../.deps/openmpi-5.0", "pmi2, ../.deps/mpich"})
-    void srunStartsTheMpiOfTheLoadedModule(String plugin, Path module) throws IOException {
+    @CsvSource({"pmix, DISTRIBUTION", "pmix, OPEN_MPI_5", "pmi2, MPICH"})
+    void srunStartsTheMpiOfTheLoadedModule(String plugin, SiteMpi module) {
         Path json = folder.resolve("run.json");
 
         srun(plugin, module, json).exits(0);
 
         RunResult run = Outcome.result(json);
-        assertThat(run.libraries().get("mpi_path")).startsWith(module.toRealPath() + "/lib");
+        assertThat(run.libraries().get("mpi_path")).startsWith(module.prefix() + "/lib");
         assertIsAJobOfTwoRanks(run);
     }
 
     /** Open MPI 5 makes each a job of its own, in silence. */
     @Test
-    void ranksThatCannotFindEachOtherAreToldWhichPluginToUse() throws IOException {
-        Outcome outcome = srun("none", Path.of("../.deps/openmpi-5.0"), folder.resolve("run.json"))
-                .exits(3);
+    void ranksThatCannotFindEachOtherAreToldWhichPluginToUse() {
+        Outcome outcome =
+                srun("none", SiteMpi.OPEN_MPI_5, folder.resolve("run.json")).exits(3);
 
         assertThat(outcome.messages()).first().asString().contains("--mpi=pmix");
         assertThat(outcome.rows()).isEmpty();
@@ -107,11 +109,10 @@ class SlurmIT {
         assertThat(run.points()).isNotEmpty().allMatch(point -> point.wrong() == 0);
     }
 
-    private static Outcome srun(String plugin, Path module, Path json) throws IOException {
-        assumeTrue(IN_CI || Files.exists(module), "scripts/setup --tests has not installed " + module);
+    private static Outcome srun(String plugin, SiteMpi module, Path json) {
         return inCluster(Launch.bench("all_reduce --backend mpi " + SHORT + " --output", json)
                 .under("srun", "--ntasks=2", "--mpi=" + plugin)
-                .env("PATH", module.toRealPath() + "/bin:/usr/bin"));
+                .env("PATH", module.prefix() + "/bin:/usr/bin"));
     }
 
     /** Submits an example of the tarball as it is, on stand-in GPUs, and returns the job's id. */
