@@ -23,11 +23,7 @@ class OtherMpiIT {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "--transport ob1, MPICH 5.0.2 is using ucx",
-        "--binding mpijava, do not work with MPICH",
-        "--backend mpi --mpi-library /nonexistent/libmpi.so, cannot load the MPI library /nonexistent/libmpi.so"
-    })
+    @CsvSource({"--transport ob1, MPICH 5.0.2 is using ucx", "--binding mpijava, do not work with MPICH"})
     void whatMpichCannotDoIsSaidOnce(String words, String cause) {
         assertThat(underMpich(words).run().exits(3).messages())
                 .singleElement()
@@ -45,6 +41,17 @@ class OtherMpiIT {
                 .exits(3);
 
         assertThat(outcome.messages()).singleElement().asString().contains("Open MPI v3.1.4 is using ob1");
+    }
+
+    @Test
+    void aLibraryThatWasNamedIsNeverReplacedByAnother() {
+        assertThat(Launch.bench("--mpi-library /nonexistent/libmpi.so")
+                        .run()
+                        .exits(3)
+                        .messages())
+                .singleElement()
+                .asString()
+                .contains("cannot load the MPI library /nonexistent/libmpi.so");
     }
 
     private static Launch underMpich(String words) {
