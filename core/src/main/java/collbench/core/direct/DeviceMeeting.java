@@ -31,7 +31,7 @@ final class DeviceMeeting implements Meeting {
 
     /** The kernels keep track of it. */
     @Override
-    public long nextStageOffset() {
+    public long nextHalf() {
         return 0;
     }
 

@@ -20,6 +20,8 @@ import java.util.function.Function;
  * kernel frees it when its last user ends, however that happens, so nothing is ever left in {@code /dev/shm}.
  */
 final class HostAccess implements Access {
+    private static final long STAGE_BYTES = 256;
+
     private static final int MFD_CLOEXEC = 1;
     private static final int O_RDWR = 2;
     private static final int PROT_READ_WRITE = 3;
@@ -69,8 +71,7 @@ final class HostAccess implements Access {
     /** What shares a cache line with the flag comes for free; each further line is fetched from another core. */
     @Override
     public long oneShotBytes(int ranks, boolean reduces) {
-        int most = HostMeeting.STAGE_BYTES;
-        return reduces ? Math.clamp(2L * most / ranks, HostMeeting.LINE_BYTES - HostMeeting.FLAG_BYTES, most) : most;
+        return reduces ? Math.clamp(2 * STAGE_BYTES / ranks, 64 - HostMeeting.FLAG_BYTES, STAGE_BYTES) : STAGE_BYTES;
     }
 
     @Override

@@ -15,56 +15,49 @@ import java.util.List;
  * Each writes the number of the meeting to its own flag, and waits until it has seen that number in all the others.
  *
  * <p>The write is a release and the reads are acquires, so whatever a thread did before a meeting happens before
- * whatever another does after it, on any processor.
- *
- * <p>A thread has several slots, which take turns. Each is a flag and then a host stage, so that a short message arrives
- * in one cache line with its flag. While it waits, a thread takes the lines of its next slot back from the cores that
- * last read them. A meeting then costs one trip between cores, not two.
+ * whatever another does after it, on any processor. There are two flags, which take turns, so that each can share a
+ * cache line with the start of its half of a stage: a short message then arrives together with its flag.
  */
 final class HostMeeting implements Meeting {
-    static final int SLOTS = 4;
     static final int FLAG_BYTES = Long.BYTES;
-    static final int LINE_BYTES = 64;
-    static final int STAGE_BYTES = 256;
-
-    /** A page, since no prefetcher runs from one into the next. */
-    static final long SLOT_BYTES = 4096;
 
     private static final MemorySegment MEMORY = Libc.view(0, Long.MAX_VALUE);
-    private static final VarHandle WORD = JAVA_LONG.varHandle().withInvokeExactBehavior();
+    private static final VarHandle FLAG = JAVA_LONG.varHandle().withInvokeExactBehavior();
     private static final int SPINS_PER_CLOCK_READING = 128;
 
     private final Memory[] memories;
-    private final long[] slots;
+    private final long[] flags;
     private final int own;
-    private final long stageStrideBytes;
+    private final long flagStrideBytes;
+    private final long halfBytes;
     private final List<Integer> ranks;
     private final long patienceNs;
     private long meetings;
 
     /**
-     * @param slots the address of each thread's first slot
-     * @param stageStrideBytes from one turn's stage to the next, whether they lie in the slots or on a GPU
+     * @param flags the address of each thread's first flag; its second lies {@code flagStrideBytes} further on
      * @param ranks the first rank of each thread, to name one that does not come
      */
     HostMeeting(
             List<Memory> memories,
-            List<Long> slots,
+            List<Long> flags,
             int own,
-            long stageStrideBytes,
+            long flagStrideBytes,
+            long halfBytes,
             List<Integer> ranks,
             Duration patience) {
         this.memories = memories.toArray(Memory[]::new);
-        this.slots = slots.stream().mapToLong(Long::longValue).toArray();
+        this.flags = flags.stream().mapToLong(Long::longValue).toArray();
         this.own = own;
-        this.stageStrideBytes = stageStrideBytes;
+        this.flagStrideBytes = flagStrideBytes;
+        this.halfBytes = halfBytes;
         this.ranks = ranks;
         this.patienceNs = patience.toNanos();
     }
 
     @Override
-    public long nextStageOffset() {
-        return turn() * stageStrideBytes;
+    public long nextHalf() {
+        return (meetings & 1) * halfBytes;
     }
 
     @Override
@@ -72,51 +65,24 @@ final class HostMeeting implements Meeting {
         for (Memory memory : memories) {
             memory.synchronize();
         }
-        long offset = turn() * SLOT_BYTES;
+        long offset = (meetings & 1) * flagStrideBytes;
         long meeting = ++meetings;
-        WORD.setRelease(MEMORY, slots[own] + offset, meeting);
-        claim(slots[own] + turn() * SLOT_BYTES);
-        await(offset, meeting);
-    }
-
-    private long turn() {
-        return meetings & (SLOTS - 1);
-    }
-
-    /** The others had done with this slot before they came to the previous meeting. No meeting has the number 0. */
-    private static void claim(long slot) {
-        for (int at = 0; at < FLAG_BYTES + STAGE_BYTES; at += LINE_BYTES) {
-            WORD.setOpaque(MEMORY, slot + at, 0L);
+        FLAG.setRelease(MEMORY, flags[own] + offset, meeting);
+        for (int thread = 0; thread < flags.length; thread++) {
+            await(thread, flags[thread] + offset, meeting);
         }
     }
 
-    private void await(long offset, long meeting) {
+    private void await(int thread, long flag, long meeting) {
         long startNs = 0;
-        for (long spins = 1; anyAbsent(offset, meeting); spins++) {
+        for (long spins = 1; (long) FLAG.getAcquire(MEMORY, flag) != meeting; spins++) {
             Spin.pause(spins);
             if (spins % SPINS_PER_CLOCK_READING == 0) {
                 long nowNs = System.nanoTime();
                 startNs = spins == SPINS_PER_CLOCK_READING ? nowNs : startNs;
                 if (nowNs - startNs > patienceNs) {
-                    giveUp(offset, meeting);
+                    throw Meeting.missed(ranks.get(own), ranks.get(thread), Duration.ofNanos(patienceNs));
                 }
-            }
-        }
-    }
-
-    /** With no branch on a flag, the processor fetches them all at once. */
-    private boolean anyAbsent(long offset, long meeting) {
-        long difference = 0;
-        for (long slot : slots) {
-            difference |= (long) WORD.getAcquire(MEMORY, slot + offset) ^ meeting;
-        }
-        return difference != 0;
-    }
-
-    private void giveUp(long offset, long meeting) {
-        for (int thread = 0; thread < slots.length; thread++) {
-            if ((long) WORD.getAcquire(MEMORY, slots[thread] + offset) != meeting) {
-                throw Meeting.missed(ranks.get(own), ranks.get(thread), Duration.ofNanos(patienceNs));
             }
         }
     }

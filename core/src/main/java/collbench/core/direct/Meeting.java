@@ -7,7 +7,7 @@ import java.time.Duration;
 /** A barrier among the ranks of a node, in the order of their streams. It is the timed path, and allocates nothing. */
 interface Meeting {
     /** What to add to an address in a stage, before and after the next meeting. */
-    long nextStageOffset();
+    long nextHalf();
 
     /** Whatever any rank issued before it is complete for whatever a rank issues after it. */
     void meet();

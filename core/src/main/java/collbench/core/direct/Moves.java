@@ -17,7 +17,7 @@ record Moves(Motion from, Motion to, long count, int divisor, List<Move> list) {
         FIXED(0, 0),
         /** The benchmark's buffers, which rotate. */
         ROTATING(-1, 0),
-        /** A stage, whose parts take turns. */
+        /** A stage, whose two halves take turns. */
         STAGED(0, -1);
 
         final long rotationMask;

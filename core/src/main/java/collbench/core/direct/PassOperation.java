@@ -28,15 +28,15 @@ final class PassOperation implements Operation {
     @Override
     public void issue(int slot) {
         long rotationBytes = slot * strideBytes;
-        long stageOffsetBytes = meeting.nextStageOffset();
+        long half = meeting.nextHalf();
         for (Mover mover : staging) {
-            mover.run(rotationBytes, stageOffsetBytes);
+            mover.run(rotationBytes, half);
         }
         if (meetsBefore) {
             meeting.meet();
         }
         for (Mover mover : moving) {
-            mover.run(rotationBytes, stageOffsetBytes);
+            mover.run(rotationBytes, half);
         }
         if (meetsAfter) {
             meeting.meet();

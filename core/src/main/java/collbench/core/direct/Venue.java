@@ -13,19 +13,20 @@ import java.util.stream.IntStream;
  * @param stages for each member of this thread, where it sees the stage of each seat
  */
 record Venue(Meeting meeting, List<List<Long>> stages) {
-    private static final long SLOTS_BYTES = HostMeeting.SLOTS * HostMeeting.SLOT_BYTES;
+    /** Room for a flag and half a stage, far enough apart that a prefetch for one half leaves the other alone. */
+    private static final long PAGE_BYTES = 4096;
 
     /** What one thread brings to setting it up. The whole group calls each method together. */
     record Builder(
             SharedBuffers buffers, List<Memory> memories, List<Integer> ranks, int firstSeat, Duration patience) {
         Venue onHost(List<Access> accesses) {
-            List<List<Long>> regions = buffers.share(accesses, SLOTS_BYTES);
+            List<List<Long>> regions = buffers.share(accesses, 2 * PAGE_BYTES);
             List<List<Long>> stages = regions.stream()
                     .map(seen -> seen.stream()
                             .map(region -> region + HostMeeting.FLAG_BYTES)
                             .toList())
                     .toList();
-            return new Venue(hostMeeting(perThread(regions.getFirst()), HostMeeting.SLOT_BYTES), stages);
+            return new Venue(hostMeeting(perThread(regions.getFirst()), PAGE_BYTES), stages);
         }
 
         /**
@@ -38,19 +39,25 @@ record Venue(Meeting meeting, List<List<Long>> stages) {
                     .toList());
             boolean inKernels = devices.stream().map(id -> id[0]).distinct().count() == devices.size()
                     && ((GpuMemory) memories.getFirst()).gpu().seesPeersAtOnce();
-            List<List<Long>> stages = buffers.share(accesses, HostMeeting.SLOTS * GpuAccess.STAGE_BYTES);
+            List<List<Long>> stages = buffers.share(accesses, 2 * GpuAccess.STAGE_BYTES);
             if (group.max(inKernels ? 0 : 1) == 0) {
                 List<List<Long>> flags = buffers.share(accesses, (long) ranks.size() * Long.BYTES);
                 return new Venue(new DeviceMeeting(accesses, flags, ranks, firstSeat, patience), stages);
             }
             List<Long> flags =
-                    buffers.share(List.of(new HostAccess()), SLOTS_BYTES).getFirst();
+                    buffers.share(List.of(new HostAccess()), 2 * PAGE_BYTES).getFirst();
             return new Venue(hostMeeting(flags, GpuAccess.STAGE_BYTES), stages);
         }
 
-        private Meeting hostMeeting(List<Long> slotsOfThread, long stageStrideBytes) {
+        private Meeting hostMeeting(List<Long> flagOfThread, long halfBytes) {
             return new HostMeeting(
-                    memories, slotsOfThread, firstSeat / memories.size(), stageStrideBytes, perThread(ranks), patience);
+                    memories,
+                    flagOfThread,
+                    firstSeat / memories.size(),
+                    PAGE_BYTES,
+                    halfBytes,
+                    perThread(ranks),
+                    patience);
         }
 
         /** The entry of each thread's first member. */
