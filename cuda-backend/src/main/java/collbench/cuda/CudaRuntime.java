@@ -10,7 +10,7 @@ import collbench.core.gpu.GpuMemoryProvider;
 import collbench.core.gpu.GpuRuntime;
 import collbench.core.gpu.Once;
 import collbench.core.gpu.SharedLibrary;
-import collbench.core.gpu.Unpacking;
+import collbench.core.host.Unpacking;
 import java.util.List;
 import java.util.Map;
 import jcuda.driver.CUresult;

@@ -1,8 +1,8 @@
 package collbench.rocm;
 
 import collbench.core.BenchException;
-import collbench.core.gpu.Unpacking;
 import collbench.core.host.Libc;
+import collbench.core.host.Unpacking;
 
 /** HIP's calls, through the JNI library that is built from {@code hip.c}. A failure throws, with the call's name. */
 final class Hip {

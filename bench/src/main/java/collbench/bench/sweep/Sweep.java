@@ -6,10 +6,12 @@ import collbench.bench.sweep.Agenda.Series;
 import collbench.bench.sweep.Agenda.Table;
 import collbench.core.ExitStatus;
 import collbench.core.algorithm.Algorithm;
+import collbench.core.algorithm.Algorithms;
 import collbench.core.backend.Backend;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
+import collbench.core.host.NativeSum;
 import collbench.core.result.Point;
 import java.util.Optional;
 
@@ -37,6 +39,12 @@ public final class Sweep {
         Capacity capacity = Capacity.of(plan.sizes(), worker);
         Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), plan.method().graphLaunches() > 0, worker);
         report.ifPresent(to -> to.begin(capacity, agenda.skipped()));
+        if (worker.communicator().members().getFirst().memory().onHost()
+                && agenda.tables().stream().anyMatch(table -> !table.algorithm().equals(Algorithms.LIBRARY))) {
+            worker.job()
+                    .first(NativeSum.unavailable())
+                    .ifPresent(reason -> worker.warn("our own algorithms are slower than they could be: " + reason));
+        }
         agenda.tables().forEach(table -> run(table, capacity.windowBytes()));
         return report.map(SweepReport::end).orElse(ExitStatus.OK);
     }

@@ -6,7 +6,7 @@ import collbench.bench.watch.Progress;
 import collbench.core.BenchException;
 import collbench.core.backend.NativeCall;
 import collbench.core.gpu.SharedLibrary;
-import collbench.core.gpu.Unpacking;
+import collbench.core.host.Unpacking;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -65,6 +65,17 @@ class AlgorithmsIT {
     }
 
     @Test
+    void withoutTheLoopsInCItIsRightAndSaysThatItIsSlower(@TempDir Path folder) {
+        Outcome outcome = Launch.bench("--backend threads -t 2 --algorithm direct -b 2M -e 2M -n 1 --tail-samples 0")
+                .javaFlag("-Djava.io.tmpdir=" + folder.resolve("absent"))
+                .run()
+                .exits(0);
+
+        assertThat(outcome.err()).contains("slower than they could be: cannot load libcollbench_sum.so");
+        assertThat(outcome.rows()).hasSize(2).allSatisfy(row -> assertThat(row).endsWith("0"));
+    }
+
+    @Test
     void sharedBuffersHaveNoNameThatACrashCouldLeaveBehind() throws IOException {
         Running running = Launch.bench("all_reduce --backend threads -t 2 --algorithm direct -b 8 -e 8 -N 0")
                 .start();

@@ -39,6 +39,12 @@ record Portable(String label, Map<Collective, Scheme> schemes) implements Algori
     /** A round on a GPU costs a kernel launch, and its links are faster, which moves both limits up. */
     private static final int GPU_FACTOR = 32;
 
+    /** Two segments and their operands stay in the second-level cache. */
+    private static final long HOST_SEGMENT_BYTES = 256 << 10;
+
+    /** Long enough to outlast a kernel launch and a wait for the stream. */
+    private static final long GPU_SEGMENT_BYTES = 32 << 20;
+
     /** The one that the cost models favour. */
     static Portable choose(Workload work, Memory memory) {
         long bytes = work.bytes() / (memory.onHost() ? 1 : GPU_FACTOR);
@@ -62,10 +68,8 @@ record Portable(String label, Map<Collective, Scheme> schemes) implements Algori
         return new ScheduledOperation(communicator, calls, (work, rank) -> schedule(work, rank, memory));
     }
 
-    /** On the host a segment should stay in the second-level cache; on a GPU it must outlast a kernel launch. */
     Schedule schedule(Workload work, int rank, Memory memory) {
-        long segmentBytes =
-                memory.onHost() ? Long.getLong("x.segment", 256 << 10) : Long.getLong("x.gpusegment", 32 << 20);
+        long segmentBytes = memory.onHost() ? HOST_SEGMENT_BYTES : GPU_SEGMENT_BYTES;
         return requireNonNull(schemes.get(work.collective())).schedule(work, rank, segmentBytes);
     }
 }

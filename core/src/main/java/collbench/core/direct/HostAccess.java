@@ -4,16 +4,12 @@ import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.backend.Allocation;
 import collbench.core.collective.Workload;
-import collbench.core.host.HostReducer;
 import collbench.core.host.Libc;
-import collbench.core.host.Memcpy;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 
 /**
  * Shared host memory. It is a file with no name ({@code memfd_create}), which others open through {@code /proc}. The
@@ -27,9 +23,6 @@ final class HostAccess implements Access {
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_SHARED_POPULATE = 0x8001;
     private static final long MAP_FAILED = -1;
-
-    /** A piece of a source stays in the cache while it is copied to one target after another. */
-    private static final long PIECE_BYTES = 128 << 10;
 
     @Override
     public Exported export(long bytes) {
@@ -76,49 +69,7 @@ final class HostAccess implements Access {
 
     @Override
     public Mover compile(Moves moves, Workload work) {
-        long[][] sources = addresses(moves, Moves.Move::sources);
-        long[][] targets = addresses(moves, Moves.Move::targets);
-        if (sources[0].length == 1) {
-            return new Copies(
-                    moves, sources, targets, moves.count() * work.type().bytes());
-        }
-        return new Reductions(moves, sources, targets, new HostReducer(work.type(), work.op()));
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Copies(Moves moves, long[][] sources, long[][] targets, long bytes) implements Mover {
-        @Override
-        public void run(long rotationBytes, long stageOffsetBytes) {
-            long fromShift = moves.from().shift(rotationBytes, stageOffsetBytes);
-            long toShift = moves.to().shift(rotationBytes, stageOffsetBytes);
-            for (int move = 0; move < sources.length; move++) {
-                for (long done = 0; done < bytes; done += PIECE_BYTES) {
-                    long piece = Math.min(PIECE_BYTES, bytes - done);
-                    for (long target : targets[move]) {
-                        Memcpy.copy(target + toShift + done, sources[move][0] + fromShift + done, piece);
-                    }
-                }
-            }
-        }
-    }
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Reductions(Moves moves, long[][] sources, long[][] targets, HostReducer reducer) implements Mover {
-        @Override
-        public void run(long rotationBytes, long stageOffsetBytes) {
-            long fromShift = moves.from().shift(rotationBytes, stageOffsetBytes);
-            long toShift = moves.to().shift(rotationBytes, stageOffsetBytes);
-            for (int move = 0; move < sources.length; move++) {
-                reducer.fold(targets[move], toShift, sources[move], fromShift, moves.count(), moves.divisor());
-            }
-        }
-    }
-
-    private static long[][] addresses(Moves moves, Function<Moves.Move, List<Long>> side) {
-        return moves.list().stream()
-                .map(move ->
-                        side.apply(move).stream().mapToLong(Long::longValue).toArray())
-                .toArray(long[][]::new);
+        return new HostMover(moves, work);
     }
 
     private static Allocation map(int file, long bytes) {

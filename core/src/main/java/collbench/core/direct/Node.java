@@ -121,14 +121,6 @@ public final class Node {
         return venue.meeting() instanceof HostMeeting;
     }
 
-    /** The longest input that goes in one shot; a longer one takes other code. */
-    public long oneShotBytes(Workload work) {
-        return work.ranks() == 1
-                ? 0
-                : accesses.getFirst()
-                        .oneShotBytes(work.ranks(), work.collective().reduces());
-    }
-
     /** Frees every buffer. After a failure, the other ranks may never come: end the job instead. */
     public void leave() {
         memories.forEach(Memory::synchronize);
@@ -137,7 +129,9 @@ public final class Node {
     }
 
     private boolean isOneShot(Workload work) {
-        return work.sendCount() * work.type().bytes() <= oneShotBytes(work);
+        long mostBytes =
+                accesses.getFirst().oneShotBytes(work.ranks(), work.collective().reduces());
+        return work.ranks() > 1 && work.sendCount() * work.type().bytes() <= mostBytes;
     }
 
     private Operation compile(List<Plan> plans, Function<Plan, Pass> pass, Workload work) {

@@ -129,7 +129,7 @@ public final class HostMemory implements Memory {
 
     @Override
     public Reducer reducer(DataType type, ReduceOp op) {
-        return new HostReducer(type, op);
+        return NativeSum.reducer(type, op).orElseGet(() -> new HostReducer(type, op));
     }
 
     @Override

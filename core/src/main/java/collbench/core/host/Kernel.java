@@ -14,7 +14,7 @@ import java.util.function.IntConsumer;
  * @param combine reduces so many elements of the operand into the result
  */
 record Kernel(MemorySegment blocks, IntConsumer combine, Division divide) {
-    static final int BLOCK_BYTES = Integer.getInteger("x.block", 8192);
+    static final int BLOCK_BYTES = 8192;
 
     /** Divides so many elements of the result. */
     interface Division {

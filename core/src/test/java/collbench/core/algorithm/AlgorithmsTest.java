@@ -62,6 +62,18 @@ class AlgorithmsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void directIsRightWhenAMessageIsLongEnoughToBeStreamed(int lastNode) {
+        SplittableRandom random = new SplittableRandom(lastNode);
+        List<Trial> trials = Stream.of(
+                        new Workload(Trial.ALL_REDUCE, DataType.INT64, ReduceOp.SUM, 0, 140_001, 3, false),
+                        new Workload(Trial.ALL_GATHER, DataType.INT64, ReduceOp.SUM, 0, 70_001, 3, true))
+                .map(work -> Trial.of(work, random))
+                .toList();
+        check(Cluster.onNodes(List.of(0, 0, lastNode), 1), Algorithms.DIRECT, trials);
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {2, 3, 5})
     void theRingIsRightWhenAMessageTakesManySlices(int ranks) {
         Scheme tinySegments = (work, rank, _) -> new RingAllReduce().schedule(work, rank, 24);

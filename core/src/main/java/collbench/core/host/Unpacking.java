@@ -1,4 +1,4 @@
-package collbench.core.gpu;
+package collbench.core.host;
 
 import collbench.core.BenchException;
 import java.io.IOException;

@@ -1,0 +1,101 @@
+package collbench.core.host;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import collbench.core.BenchException;
+import collbench.core.backend.NativeCall;
+import collbench.core.backend.Reducer;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.ref.Reference;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/**
+ * A loop of sum.c, bound to its buffers. A jar may lack these loops, and they are only for the types that C can add;
+ * {@link HostReducer} gives the same results. One thread uses it.
+ */
+public final class NativeSum {
+    private static final int LINE_BYTES = 64;
+    private static final Optional<String> UNAVAILABLE = load();
+
+    private final MemorySegment table;
+    private final NativeCall call;
+
+    private NativeSum(MemorySegment function, long[] sources, long[] targets, boolean streams) {
+        this.table = Arena.ofAuto()
+                .allocateFrom(
+                        JAVA_LONG,
+                        LongStream.concat(Arrays.stream(sources), Arrays.stream(targets))
+                                .toArray());
+        boolean alike = Arrays.stream(targets).allMatch(target -> (target - targets[0]) % LINE_BYTES == 0);
+        this.call = new NativeCall(function, table.address(), sources.length, targets.length)
+                .set(6, streams && alike ? 1 : 0);
+    }
+
+    /** Why this process has none, if it has none. */
+    public static Optional<String> unavailable() {
+        return UNAVAILABLE;
+    }
+
+    /** Empty if there is no such loop. One that {@code streams} does not bring its targets into the cache. */
+    public static Optional<NativeSum> of(DataType type, ReduceOp op, long[] sources, long[] targets, boolean streams) {
+        Optional<String> element = switch (type) {
+            case INT8, UINT8 -> Optional.of("uint8_t");
+            case INT32, UINT32 -> Optional.of("uint32_t");
+            case INT64, UINT64 -> Optional.of("uint64_t");
+            case FLOAT, DOUBLE -> Optional.of(type.label());
+            case HALF, BFLOAT16, F8E4M3, F8E5M2 -> Optional.empty();
+        };
+        return element.filter(_ -> op == ReduceOp.SUM && UNAVAILABLE.isEmpty())
+                .map(name -> SymbolLookup.loaderLookup().findOrThrow("collbench_sum_" + name))
+                .map(function -> new NativeSum(function, sources, targets, streams));
+    }
+
+    static Optional<Reducer> reducer(DataType type, ReduceOp op) {
+        return of(type, op, new long[2], new long[1], false).map(sum -> new Pairwise(sum, type.bytes()));
+    }
+
+    /** The shifts are added to the sources and to the targets. It allocates nothing. */
+    public void run(long bytes, long sourceShift, long targetShift) {
+        try {
+            call.set(3, bytes).set(4, sourceShift).set(5, targetShift).invoke(0);
+        } finally {
+            Reference.reachabilityFence(table);
+        }
+    }
+
+    private record Pairwise(NativeSum sum, int elementBytes) implements Reducer {
+        @Override
+        public void combine(long to, long left, long right, long count) {
+            sum.table.setAtIndex(JAVA_LONG, 0, left);
+            sum.table.setAtIndex(JAVA_LONG, 1, right);
+            sum.table.setAtIndex(JAVA_LONG, 2, to);
+            sum.run(count * elementBytes, 0, 0);
+        }
+
+        @Override
+        public void divide(long address, long count, int divisor) {
+            throw new IllegalStateException("only an average is divided");
+        }
+    }
+
+    private static Optional<String> load() {
+        try {
+            return Unpacking.fromJar(NativeSum.class, "libcollbench_sum.so", NativeSum::load);
+        } catch (BenchException absent) {
+            return Optional.of(absent.getMessage());
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static Optional<String> load(Path library) {
+        System.load(library.toString());
+        return Optional.empty();
+    }
+}

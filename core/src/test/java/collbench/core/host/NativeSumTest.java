@@ -1,0 +1,61 @@
+package collbench.core.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class NativeSumTest {
+    private static final int BUFFERS = 5;
+    private static final int BUFFER_BYTES = 3072;
+
+    @ParameterizedTest
+    @EnumSource(names = {"INT8", "UINT32", "INT64", "FLOAT", "DOUBLE"})
+    void itWritesWhatJavaWritesAtAnyAlignmentStreamedOrNot(DataType type) {
+        assumeTrue(NativeSum.unavailable().isEmpty() || "true".equals(System.getenv("CI")), "no C compiler");
+        SplittableRandom random = new SplittableRandom(type.label().hashCode());
+        int width = type.bytes();
+        int elements = BUFFERS * BUFFER_BYTES / width;
+        for (int trial = 0; trial < 60; trial++) {
+            List<MemorySegment> copies = Stream.generate(() -> Arena.ofAuto().allocate((long) elements * width, 64))
+                    .limit(2)
+                    .toList();
+            MemorySegment actual = copies.getFirst();
+            MemorySegment expected = copies.getLast();
+            LongStream.range(0, elements).forEach(i -> type.write(actual, i, Arithmetic.anyBits(type, random)));
+            expected.copyFrom(actual);
+            // Now and then the targets are not aligned alike. Where the two ranges overlap, it is in place.
+            boolean alike = trial % 5 > 0;
+            long[] buffers = IntStream.range(0, BUFFERS)
+                    .mapToLong(i -> (long) i * BUFFER_BYTES + (alike ? 0 : i * width))
+                    .toArray();
+            long[] sources =
+                    LongStream.of(buffers).limit(1 + random.nextInt(BUFFERS)).toArray();
+            long[] targets =
+                    LongStream.of(buffers).skip(random.nextInt(BUFFERS)).toArray();
+            long shift = (long) width * random.nextInt(64 / width);
+            long count = random.nextInt((trial % 3 == 0 ? 130 : BUFFER_BYTES - 128) / width);
+
+            NativeSum.of(type, ReduceOp.SUM, sources, targets, random.nextBoolean())
+                    .orElseThrow()
+                    .run(count * width, actual.address() + shift, actual.address() + shift);
+
+            new HostReducer(type, ReduceOp.SUM)
+                    .fold(targets, expected.address() + shift, sources, expected.address() + shift, count, 1);
+            assertThat(LongStream.range(0, elements)
+                            .filter(i -> !Arithmetic.same(type, type.read(actual, i), type.read(expected, i))))
+                    .as("wrong indices in trial %d", trial)
+                    .isEmpty();
+        }
+    }
+}
