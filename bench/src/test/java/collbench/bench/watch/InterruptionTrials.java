@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * A benchmark, not a test: stops or kills a random rank at a random moment of many runs, and counts what went wrong.
- * Arguments: the number of runs, the seed, and how many seconds an undisturbed run takes.
+ * Arguments: the number of runs, and the seed.
  */
 public final class InterruptionTrials {
     private static final int RANKS = 2;
@@ -25,22 +25,27 @@ public final class InterruptionTrials {
     public static void main(String[] arguments) throws IOException {
         SplittableRandom random = new SplittableRandom(Long.parseLong(arguments[1]));
         Path file = Files.createTempDirectory("collbench").resolve("run.json");
+        long startNs = System.nanoTime();
+        launch(file).run().exits(0);
+        long undisturbedNs = System.nanoTime() - startNs;
         for (int run = 0; run < Integer.parseInt(arguments[0]); run++) {
             String signal = random.nextBoolean() ? "STOP" : "KILL";
-            long delayNs = (long) (random.nextDouble(Double.parseDouble(arguments[2])) * 1e9);
-            System.out.println(trial(file, signal, random.nextInt(RANKS), delayNs));
             Files.deleteIfExists(file);
+            System.out.println(trial(file, signal, random.nextInt(RANKS), random.nextLong(undisturbedNs)));
         }
     }
 
-    private static String trial(Path file, String signal, int victim, long delayNs) {
-        Running job = Launch.bench(
-                        "all_reduce --backend mpi -e 256K --time-per-point 20ms --transport ucx -T " + TIMEOUT_SECONDS
+    private static Launch launch(Path file) {
+        return Launch.bench(
+                        "all_reduce --backend mpi -e 4M --time-per-point 50ms --transport ucx -T " + TIMEOUT_SECONDS
                                 + " --output",
                         file)
                 .ranks(RANKS)
-                .limit(Duration.ofSeconds(40))
-                .start();
+                .limit(Duration.ofSeconds(40));
+    }
+
+    private static String trial(Path file, String signal, int victim, long delayNs) {
+        Running job = launch(file).start();
         List<Long> pids = List.of();
         while (pids.size() < RANKS && job.process().isAlive()) {
             LockSupport.parkNanos(5_000_000);
