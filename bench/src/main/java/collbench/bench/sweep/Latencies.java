@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 import org.HdrHistogram.Histogram;
+import org.apache.commons.math3.stat.descriptive.moment.StandardDeviation;
 import org.jspecify.annotations.Nullable;
 
 /** The times of single operations, in a histogram. */
@@ -12,10 +13,17 @@ final class Latencies {
     private static final int SIGNIFICANT_DIGITS = 3;
 
     private final Histogram histogramNs = new Histogram(SIGNIFICANT_DIGITS);
+    /** The histogram would walk through all its buckets for these, which in a cold JVM takes milliseconds a point. */
+    private final StandardDeviation deviationNs = new StandardDeviation(false);
+
+    private long totalNs;
 
     Latencies(long[] samplesNs) {
         for (long sample : samplesNs) {
-            histogramNs.recordValue(Math.max(0, sample));
+            long sampleNs = Math.max(0, sample);
+            histogramNs.recordValue(sampleNs);
+            deviationNs.increment((double) sampleNs);
+            totalNs += sampleNs;
         }
     }
 
@@ -41,8 +49,8 @@ final class Latencies {
         return new Tail(
                 (int) histogramNs.getTotalCount(),
                 (double) histogramNs.getMinValue() / 1e3,
-                histogramNs.getMean() / 1e3,
-                histogramNs.getStdDeviation() / 1e3,
+                (double) totalNs / (double) histogramNs.getTotalCount() / 1e3,
+                deviationNs.getResult() / 1e3,
                 Base64.getEncoder().encodeToString(Arrays.copyOf(encoded.array(), length)));
     }
 }
