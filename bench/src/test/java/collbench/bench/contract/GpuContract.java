@@ -38,11 +38,30 @@ final class GpuContract {
         // Every rank has the same kernels, and in a larger job they would only wait for this one.
         if (communicator.size() == 1) {
             ReducerContract.check(memory);
+            checkShortStretches(memory);
             checkBeyond32Bits(memory);
         }
         if (worker.selection().backend().features().contains(Backend.Feature.GRAPHS)
                 && isNewEnoughForGraphs(communicator)) {
             checkGraphAndAllocation(worker);
+        }
+    }
+
+    /** The kernels work on packs of 16 bytes, and must neither miss the last element nor count its neighbours. */
+    private static void checkShortStretches(GpuMemory memory) {
+        try (Allocation space = memory.allocate(256)) {
+            for (DataType type : List.of(DataType.INT8, DataType.HALF, DataType.FLOAT, DataType.DOUBLE)) {
+                Pattern pattern = TestData.moved(type, 1).of(0);
+                for (long count : new long[] {1, 3, 17}) {
+                    long unaligned = space.address() + type.bytes();
+                    memory.set(space.address(), space.bytes(), TestData.POISON);
+                    memory.fill(unaligned, count - 1, pattern);
+                    Memory.Mismatches found = memory.compare(unaligned, count, pattern);
+                    Contract.expect(
+                            found.equals(new Memory.Mismatches(1, count - 1)),
+                            () -> "the last of " + count + " " + type.label() + " elements gave " + found);
+                }
+            }
         }
     }
 
