@@ -1,7 +1,5 @@
 package collbench.bench.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import collbench.core.ExitStatus;
 import collbench.core.Named;
 import collbench.core.algorithm.Algorithms;
@@ -15,29 +13,16 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Prints picocli's completion script, told of the names that are registered and not declared with an option. */
 @Command(name = "completion", description = "Prints a script that completes collbench's arguments in bash and zsh.")
-final class CompletionCommand implements Callable<ExitStatus> {
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    private boolean help;
-
-    @Spec
-    private @Nullable CommandSpec spec;
-
+final class CompletionCommand extends Invocation implements Callable<ExitStatus> {
     @Override
     public ExitStatus call() {
         CommandLine all = new CommandLine(new SweepCommand());
@@ -45,7 +30,7 @@ final class CompletionCommand implements Callable<ExitStatus> {
         Map<String, List<String>> names = namesByOption();
         offer(names, all.getCommandSpec());
         all.getSubcommands().values().forEach(command -> offer(names, command.getCommandSpec()));
-        requireNonNull(spec).commandLine().getOut().print(AutoComplete.bash("collbench", all));
+        out().print(AutoComplete.bash("collbench", all));
         return ExitStatus.OK;
     }
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Shows what is installed, and checks the settings and the network devices. Exits 1 on a finding.")
-final class DoctorCommand implements Callable<ExitStatus> {
+final class DoctorCommand extends Invocation implements Callable<ExitStatus> {
     @Option(
             names = "--mpi-library",
             paramLabel = "PATH",
@@ -30,13 +30,6 @@ final class DoctorCommand implements Callable<ExitStatus> {
             paramLabel = "SECONDS",
             description = "Under a launcher, how long to wait for the other ranks; 0 for ever (60).")
     private int timeoutSeconds = 60;
-
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    private boolean help;
 
     @Override
     public ExitStatus call() {

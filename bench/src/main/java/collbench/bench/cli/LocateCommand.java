@@ -1,7 +1,5 @@
 package collbench.bench.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import collbench.bench.cluster.Cluster;
 import collbench.bench.cluster.Request;
 import collbench.bench.cluster.Split;
@@ -20,9 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The arguments of {@code locate}. */
 @Command(
@@ -30,7 +26,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Finds the host, rank or link that is slow, by timing pairs of ranks. Exits 1 if there is one.")
-final class LocateCommand implements Callable<ExitStatus> {
+final class LocateCommand extends Invocation implements Callable<ExitStatus> {
     @Option(
             names = {"-b", "--minbytes"},
             paramLabel = "SIZE",
@@ -71,16 +67,6 @@ final class LocateCommand implements Callable<ExitStatus> {
     @Mixin
     private JobOptions job = new JobOptions();
 
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    private boolean help;
-
-    @Spec
-    private @Nullable CommandSpec spec;
-
     @Override
     public ExitStatus call() {
         for (Path output : outputs) {
@@ -89,7 +75,7 @@ final class LocateCommand implements Callable<ExitStatus> {
                     "--output " + output + ": for locate the name must end in .json or .html");
         }
         List<String> arguments = new ArrayList<>(List.of("locate"));
-        arguments.addAll(requireNonNull(spec).commandLine().getParseResult().originalArgs());
+        arguments.addAll(arguments());
         Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()), Optional.empty());
         Optional<Split> split = Split.from(System.getenv());
         Locate locate = new Locate(sizes(), allPairs, Optional.ofNullable(excludeFile));

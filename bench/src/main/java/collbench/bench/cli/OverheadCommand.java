@@ -1,7 +1,5 @@
 package collbench.bench.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import collbench.bench.cluster.Cluster;
 import collbench.bench.cluster.Request;
 import collbench.bench.output.SweepOutputs;
@@ -17,13 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The arguments of {@code overhead}. */
 @Command(
@@ -31,7 +26,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Compares this harness with a C loop, on the same MPI and buffers, in one job.")
-final class OverheadCommand implements Callable<ExitStatus> {
+final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
     @Parameters(paramLabel = "COLLECTIVE", description = "A list, or all (all_reduce).")
     private List<String> collectives = new ArrayList<>();
 
@@ -47,21 +42,9 @@ final class OverheadCommand implements Callable<ExitStatus> {
     @Mixin
     private JobOptions job = new JobOptions();
 
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    private boolean help;
-
-    @Spec
-    private @Nullable CommandSpec spec;
-
     @Override
     public ExitStatus call() {
-        List<String> arguments =
-                requireNonNull(spec).commandLine().getParseResult().originalArgs();
-        Request request = job.request(arguments, SweepOutputs.of(List.of(), Optional.empty()));
+        Request request = job.request(arguments(), SweepOutputs.of(List.of(), Optional.empty()));
         Flags.refuseIf(
                 !request.backend().equals(Request.AUTO) && !request.backend().equals("mpi"),
                 "overhead compares MPI's bindings with C, so --backend must be mpi");

@@ -1,7 +1,5 @@
 package collbench.bench.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import collbench.bench.analysis.BusbwFloor;
 import collbench.bench.cluster.Cluster;
 import collbench.bench.cluster.Request;
@@ -29,10 +27,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Turns the sweep's arguments into a checked plan, and runs it. */
 @Command(
@@ -41,7 +37,7 @@ import picocli.CommandLine.Spec;
         abbreviateSynopsis = true,
         description =
                 "Sweeps collectives over message sizes, with the flags and the table of nccl-tests. Start it with mpirun, or alone with -t or -g.")
-final class SweepCommand implements Callable<ExitStatus> {
+final class SweepCommand extends Invocation implements Callable<ExitStatus> {
     private static final int DEFAULT_DEVICE_CTAS = 16;
 
     @Parameters(
@@ -140,27 +136,15 @@ final class SweepCommand implements Callable<ExitStatus> {
     private int deviceCtas = DEFAULT_DEVICE_CTAS;
 
     @SuppressWarnings("UnusedVariable") // picocli reads it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this text.")
-    private boolean help;
-
-    @SuppressWarnings("UnusedVariable") // picocli reads it.
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Override
     public ExitStatus call() {
         refuseWhatIsNotBuilt();
-        List<String> arguments =
-                requireNonNull(spec).commandLine().getParseResult().originalArgs();
         NcclTable.Columns columns =
                 new NcclTable.Columns(Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip);
-        Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns));
+        Request request = job.request(arguments(), SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns));
         SizeRange range = sizes.range();
         Plan plan = new Plan(
                 scope(),
