@@ -13,8 +13,8 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
- * Floating-point loops. Each is a method of its own, so that the JIT compiler sees one operation in it. The 16-bit
- * types are worked out in float, which is wide enough that rounding twice gives what rounding once would.
+ * Floating-point loops. Each is a method of its own, so that the JIT compiler sees one operation in it. Halves
+ * are worked out in float, which is wide enough that rounding twice gives what rounding once would.
  */
 final class FloatKernels {
     private static final int BYTES = Kernel.BLOCK_BYTES;
@@ -131,41 +131,6 @@ final class FloatKernels {
         });
     }
 
-    static Kernel bfloats(ReduceOp op) {
-        short[] v = new short[2 * SHORTS];
-        IntConsumer combine = switch (op) {
-            case SUM, AVG ->
-                count -> {
-                    for (int i = 0; i < count; i++) {
-                        v[i] = narrow(widen(v[i]) + widen(v[i + SHORTS]));
-                    }
-                };
-            case PROD ->
-                count -> {
-                    for (int i = 0; i < count; i++) {
-                        v[i] = narrow(widen(v[i]) * widen(v[i + SHORTS]));
-                    }
-                };
-            case MAX ->
-                count -> {
-                    for (int i = 0; i < count; i++) {
-                        v[i] = narrow(Math.max(widen(v[i]), widen(v[i + SHORTS])));
-                    }
-                };
-            case MIN ->
-                count -> {
-                    for (int i = 0; i < count; i++) {
-                        v[i] = narrow(Math.min(widen(v[i]), widen(v[i + SHORTS])));
-                    }
-                };
-        };
-        return new Kernel(MemorySegment.ofArray(v), combine, (count, divisor) -> {
-            for (int i = 0; i < count; i++) {
-                v[i] = narrow(widen(v[i]) / (float) divisor);
-            }
-        });
-    }
-
     /** Eight bits have so few values that every result is looked up. */
     static Kernel fp8(Codec codec, ReduceOp op) {
         byte[] v = new byte[2 * BYTES];
@@ -205,15 +170,5 @@ final class FloatKernels {
                     });
         }
         return results;
-    }
-
-    private static float widen(short bfloat) {
-        return Float.intBitsToFloat(bfloat << 16);
-    }
-
-    /** Rounds to nearest, ties to even. A NaN made from bfloats has no low bits, so nothing carries into its sign. */
-    private static short narrow(float value) {
-        int bits = Float.floatToRawIntBits(value);
-        return (short) ((bits + 0x7FFF + ((bits >> 16) & 1)) >> 16);
     }
 }

@@ -29,7 +29,7 @@ record Kernel(MemorySegment blocks, IntConsumer combine, Division divide) {
             case FLOAT -> FloatKernels.floats(op);
             case DOUBLE -> FloatKernels.doubles(op);
             case HALF -> FloatKernels.halves(op);
-            case BFLOAT16 -> FloatKernels.bfloats(op);
+            case BFLOAT16 -> BfloatKernel.of(op);
             case F8E4M3, F8E5M2 -> FloatKernels.fp8(type.codec(), op);
         };
     }
