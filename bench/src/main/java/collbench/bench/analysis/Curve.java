@@ -81,9 +81,10 @@ public record Curve(String name, RunGroup source, Series series, List<Point> poi
 
     /** Whether the largest sizes beat everything up to half their size. */
     private boolean isRising() {
-        long largest = points.getLast().bytes();
+        long halfBytes = Math.max(
+                points.getFirst().bytes(), (long) ((double) points.getLast().bytes() * (0.5 + SAME_SIZE)));
         double before = points.stream()
-                .filter(point -> point.bytes() <= Math.max(points.getFirst().bytes(), largest * (0.5 + SAME_SIZE)))
+                .filter(point -> point.bytes() <= halfBytes)
                 .mapToDouble(Curve::busbwGbS)
                 .max()
                 .orElseThrow();

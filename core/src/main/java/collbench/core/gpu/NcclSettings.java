@@ -26,7 +26,7 @@ public record NcclSettings(Map<String, String> values) {
         return new NcclSettings(values);
     }
 
-    /** @param library {@code nccl} or {@code rccl}, which names the files */
+    /** From the environment, and the files that {@code library} names: {@code nccl} or {@code rccl}. */
     public static NcclSettings ofThisProcess(String library) {
         String own = System.getenv().getOrDefault("NCCL_CONF_FILE", "");
         Path user = own.isEmpty() ? Path.of(System.getProperty("user.home"), "." + library + ".conf") : Path.of(own);
