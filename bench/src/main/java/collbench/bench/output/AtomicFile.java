@@ -2,6 +2,7 @@ package collbench.bench.output;
 
 import collbench.core.BenchException;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
@@ -52,9 +53,12 @@ public final class AtomicFile {
     }
 
     private static void replace(Path target, Content content) throws IOException {
+        // First in memory: a process that is killed while the temporary file exists leaves it behind.
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        content.writeTo(bytes);
         Path temporary = createTemporary(target);
         try {
-            writeDirectly(temporary, content);
+            writeDirectly(temporary, bytes::writeTo);
             // Without this, a node that crashes can leave the new name on an empty file.
             try (FileChannel written = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
                 written.force(false);
