@@ -39,8 +39,8 @@ record Portable(String label, Map<Collective, Scheme> schemes) implements Algori
     /** A round on a GPU costs a kernel launch, and its links are faster, which moves both limits up. */
     private static final int GPU_FACTOR = 32;
 
-    /** Two segments and their operands stay in the second-level cache. */
-    private static final long HOST_SEGMENT_BYTES = 256 << 10;
+    /** Shorter ones pay for more handshakes than the cache gives back. */
+    private static final long HOST_SEGMENT_BYTES = 1 << 20;
 
     /** Long enough to outlast a kernel launch and a wait for the stream. */
     private static final long GPU_SEGMENT_BYTES = 32 << 20;

@@ -16,9 +16,10 @@ record RingAllGather() implements Scheme {
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
         int ranks = work.ranks();
         long count = work.count();
-        ScheduleBuilder steps = new ScheduleBuilder(work, rank).copy(Place.output(rank * count), Place.input(0), count);
+        ScheduleBuilder steps = new ScheduleBuilder(work, rank);
         circulate(steps, rank, ranks, rank, Place.input(0), block -> block * count);
-        return steps.build();
+        // Last, so that no neighbour waits for it: MPI moves nothing while this rank copies.
+        return steps.copy(Place.output(rank * count), Place.input(0), count).build();
     }
 
     /** Hands out the parts of the output. This rank has part {@code first}, and the next rank the next one. */
