@@ -6,7 +6,7 @@ project_files() {
 }
 
 c_sources() {
-    project_files -path '*/src/*' \( -name '*.c' -o -name '*.h' \)
+    project_files -path '*/src/*' \( -name '*.c' -o -name '*.h' -o -name '*.cpp' -o -name '*.cu' \)
 }
 
 shell_scripts() {

@@ -28,6 +28,9 @@ final class JvmFlags {
         flags.add("--sun-misc-unsafe-memory-access=allow");
         // Containers that share /tmp have equal pids, and the JVM warns when their files collide.
         flags.add("-XX:-UsePerfData");
+        // Verifying the jar's own classes is a tenth of the start of every rank.
+        flags.add("-XX:+UnlockDiagnosticVMOptions");
+        flags.add("-XX:-BytecodeVerificationRemote");
         String usersFlags = usersWords + System.getenv("JAVA_TOOL_OPTIONS") + System.getenv("JDK_JAVA_OPTIONS");
         if (!usersFlags.matches("(?s).*-XX:\\+Use\\w+GC.*")) {
             // No collector thread runs beside a rank.

@@ -89,11 +89,9 @@ final class SweepReport {
         table.tails(ofTable);
         ofTable.stream()
                 .filter(point -> point.note() != null)
-                .collect(Collectors.groupingBy(
-                        point -> requireNonNull(point.note()) + (point.inPlace() ? ", in place" : ""),
-                        TreeMap::new,
-                        Collectors.toList()))
-                .forEach((note, points) -> table.comment(span(points) + ": " + note));
+                .collect(
+                        Collectors.groupingBy(point -> requireNonNull(point.note()), TreeMap::new, Collectors.toList()))
+                .forEach((note, points) -> table.comment(span(points) + ": " + note + placement(points)));
         double averageGbS = NcclTable.averageBusbwGbS(ofTable);
         if (!NcclTable.reachesMinimum(averageGbS, plan.minAverageBusbwGbS().orElse(0))) {
             tooSlow = true;
@@ -156,6 +154,13 @@ final class SweepReport {
                 && point.batches() != null
                 && point.timeUs() != null
                 && point.batches().meanUs() > Batches.STALL_RATIO * point.timeUs();
+    }
+
+    private static String placement(List<Point> points) {
+        if (points.stream().allMatch(Point::inPlace)) {
+            return ", in place";
+        }
+        return points.stream().noneMatch(Point::inPlace) ? ", out of place" : "";
     }
 
     private static String span(List<Point> points) {

@@ -1,15 +1,28 @@
+// biome-ignore lint/suspicious/noRedundantUseStrict: the page holds this as a classic script, not as a module.
 "use strict";
 
 // Okabe and Ito's colours. Dashes and markers differ too, so that no line is told by its colour alone.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"];
 const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3]];
-const MARKERS = [[16, 0], [4, 0.5], [3, 0], [4, 0], [3, 0.5]]; // Regular polygons: corners, and a turn.
+const MARKERS = [
+  [16, 0],
+  [4, 0.5],
+  [3, 0],
+  [4, 0],
+  [3, 0.5],
+]; // Regular polygons: corners, and a turn.
 const MARKS = {
   regression: { sign: "▼", colour: "#b84a00", shade: "#d55e0022" },
   failed: { sign: "✕", colour: "#333333", shade: "#33333322" },
   accepted: { sign: "◆", colour: "#0072b2", shade: "#0072b244" },
 };
-const HEAT = [[0, 32, 77], [65, 77, 107], [124, 123, 120], [188, 175, 111], [255, 234, 70]]; // Dark blue to yellow.
+const HEAT = [
+  [0, 32, 77],
+  [65, 77, 107],
+  [124, 123, 120],
+  [188, 175, 111],
+  [255, 234, 70],
+]; // Dark blue to yellow.
 const INK = "#1b2430";
 const FAINT = "#566170";
 const FAMILY = getComputedStyle(document.body).fontFamily;
@@ -18,8 +31,7 @@ const PLOT_HEIGHT = 300;
 
 const colourOf = (style) => COLOURS[style % COLOURS.length];
 const dashesOf = (style) => DASHES[style % DASHES.length];
-const digits = (value, count = 3) =>
-  value.toLocaleString("en-US", { maximumSignificantDigits: count });
+const digits = (value, count = 3) => value.toLocaleString("en-US", { maximumSignificantDigits: count });
 const withUnit = (value, unit) => digits(value, 4) + (unit === "×" ? "" : " ") + unit;
 
 function sizeName(bytes) {
@@ -132,13 +144,15 @@ function drawPeaks(plot, chart) {
   context.textAlign = "right";
   context.textBaseline = "middle";
   const peaks = chart.lines.map((line) => ({ style: line.style, value: Math.max(...line.values) }));
-  peaks.sort((a, b) => a.value - b.value).forEach(({ style, value }, row) => {
-    const [x, y] = [box.left + box.width - 6 * scale, box.top + box.height - (14 + 18 * row) * scale];
-    const text = `best ${withUnit(value, chart.unit)}`;
-    context.fillStyle = INK;
-    context.fillText(text, x, y);
-    drawMarker(context, style, x - context.measureText(text).width - 10 * scale, y, 4 * scale);
-  });
+  peaks
+    .sort((a, b) => a.value - b.value)
+    .forEach(({ style, value }, row) => {
+      const [x, y] = [box.left + box.width - 6 * scale, box.top + box.height - (14 + 18 * row) * scale];
+      const text = `best ${withUnit(value, chart.unit)}`;
+      context.fillStyle = INK;
+      context.fillText(text, x, y);
+      drawMarker(context, style, x - context.measureText(text).width - 10 * scale, y, 4 * scale);
+    });
   context.restore();
 }
 
@@ -186,7 +200,14 @@ function drawLines(holder, chart) {
     series.push(...[0, 1].map(() => ({ ...common, stroke: "#0000", width: 1 })));
     return { series: [data.length - 2, data.length - 1], fill: `${colourOf(line.style)}30` };
   });
-  const axis = { stroke: FAINT, font: FONT, labelFont: FONT, labelSize: 16, grid: { stroke: "#e9ecf0", width: 1 }, ticks: { show: false } };
+  const axis = {
+    stroke: FAINT,
+    font: FONT,
+    labelFont: FONT,
+    labelSize: 16,
+    grid: { stroke: "#e9ecf0", width: 1 },
+    ticks: { show: false },
+  };
   const oneDay = overTime && chart.nights[0].slice(0, 10) === chart.nights.at(-1).slice(0, 10);
   const nightName = (x) => (oneDay ? chart.nights[x]?.slice(11, 16) : chart.nights[x]?.slice(0, 10)) ?? "";
   let show = () => {};
@@ -224,7 +245,10 @@ function drawLines(holder, chart) {
       hooks: {
         drawAxes: [(self) => drawBackdrop(self, chart)],
         draw: [(self) => drawMarkers(self, chart), (self) => drawPeaks(self, chart)],
-        setCursor: [({ cursor }) => show(cursor.idx == null ? [] : readoutLines(chart, cursor.idx), cursor.left < holder.clientWidth / 2)],
+        setCursor: [
+          ({ cursor }) =>
+            show(cursor.idx == null ? [] : readoutLines(chart, cursor.idx), cursor.left < holder.clientWidth / 2),
+        ],
       },
     },
     data,
@@ -255,12 +279,14 @@ function drawHeatMap(holder, chart) {
       context.fillRect(left + column * cellWidth, 8 + row * rowHeight, cellWidth - 1, rowHeight - gap);
     });
     context.fillStyle = FAINT;
-    if (row % Math.ceil(14 / rowHeight) === 0) context.fillText(chart.rows[row], 0, 8 + (row + 0.5) * rowHeight, left - 10);
+    if (row % Math.ceil(14 / rowHeight) === 0)
+      context.fillText(chart.rows[row], 0, 8 + (row + 0.5) * rowHeight, left - 10);
   });
   context.textAlign = "center";
   const labelWidth = Math.max(...chart.columns.map((column) => context.measureText(column).width)) + 12;
   chart.columns.forEach((name, column) => {
-    if (column % Math.ceil(labelWidth / cellWidth) === 0) context.fillText(name, left + (column + 0.5) * cellWidth, bottom + 12);
+    if (column % Math.ceil(labelWidth / cellWidth) === 0)
+      context.fillText(name, left + (column + 0.5) * cellWidth, bottom + 12);
   });
   const keyLeft = left + (width - left) / 2 - 70;
   context.textAlign = "right";
@@ -276,7 +302,10 @@ function drawHeatMap(holder, chart) {
   context.canvas.onmousemove = ({ offsetX, offsetY }) => {
     const [row, column] = [Math.floor((offsetY - 8) / rowHeight), Math.floor((offsetX - left) / cellWidth)];
     const value = chart.cells[row]?.[column];
-    show(value == null ? [] : [`${chart.rows[row]}, ${chart.columns[column]}: ${withUnit(value, chart.unit)}`], offsetX < width / 2);
+    show(
+      value == null ? [] : [`${chart.rows[row]}, ${chart.columns[column]}: ${withUnit(value, chart.unit)}`],
+      offsetX < width / 2,
+    );
   };
   return () => {};
 }
