@@ -83,6 +83,10 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC</argLine>
+            <!-- In the C locale, the tests could not pass on an argument that is not ASCII. -->
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -90,6 +94,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
           </configuration>
           <executions>
             <execution>
