@@ -168,7 +168,7 @@ public final class HistoryFolder {
     public Path record(Path source, List<RunResult> runs) {
         Path place = placeOf(source, runs);
         if (!Files.exists(place)) {
-            AtomicFile.write(place, out -> Runs.writeJson(dated(source, runs), out));
+            AtomicFile.write(place, out -> ResultJson.write(dated(source, runs), out));
         }
         return place;
     }

@@ -1,5 +1,6 @@
 package collbench.bench.cli;
 
+import collbench.bench.cluster.Selection;
 import collbench.core.ExitStatus;
 import collbench.core.Named;
 import collbench.core.algorithm.Algorithms;
@@ -10,7 +11,6 @@ import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
@@ -35,9 +35,7 @@ final class CompletionCommand extends Invocation implements Callable<ExitStatus>
     }
 
     private static Map<String, List<String>> namesByOption() {
-        List<Backend> backends = ServiceLoader.load(Backend.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
+        List<Backend> backends = Selection.backends();
         return Map.of(
                 "--algorithm", labels(Algorithms.ALL, "all"),
                 "--datatype", labels(List.of(DataType.values()), "all"),

@@ -36,6 +36,6 @@ final class DoctorCommand extends Invocation implements Callable<ExitStatus> {
         List<String> words = new ArrayList<>(List.of("--timeout=" + timeoutSeconds));
         Optional.ofNullable(mpiLibrary).ifPresent(path -> words.add("--mpi-library=" + path));
         JobOptions job = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
-        return Doctor.run(job.request(words, SweepOutputs.of(List.of(), Optional.empty()), Optional.empty()));
+        return Doctor.run(job.request(words, SweepOutputs.none(), Optional.empty()));
     }
 }

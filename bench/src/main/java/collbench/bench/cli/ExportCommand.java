@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.bench.input.Runs;
 import collbench.bench.output.ResultCsv;
+import collbench.bench.output.ResultJson;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
@@ -49,7 +50,7 @@ final class ExportCommand implements Callable<ExitStatus> {
         if (format.equals("csv")) {
             ResultCsv.write(runs, text);
         } else {
-            Runs.writeJson(runs, text);
+            ResultJson.write(runs, text);
         }
         input.out().print(text.toString(UTF_8));
         return ExitStatus.OK;

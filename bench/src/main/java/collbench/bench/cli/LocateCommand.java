@@ -7,7 +7,6 @@ import collbench.bench.locate.Locate;
 import collbench.bench.output.SweepOutputs;
 import collbench.bench.sweep.SizeRange;
 import collbench.core.ExitStatus;
-import collbench.core.Sizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,7 +93,7 @@ final class LocateCommand extends Invocation implements Callable<ExitStatus> {
         }
         long min = ends.getFirst();
         long max = ends.getLast();
-        Flags.refuseIf(min > max, "-b " + Sizes.format(min) + " is larger than -e " + Sizes.format(max));
+        SizeOptions.requireInOrder(min, max);
         return Stream.concat(new SizeRange(min, max, 0, stepFactor).sizes().stream(), Stream.of(max))
                 .distinct()
                 .toList();

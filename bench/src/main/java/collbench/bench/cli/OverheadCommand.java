@@ -13,7 +13,6 @@ import collbench.core.collective.Collectives;
 import collbench.core.result.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,7 +43,7 @@ final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
 
     @Override
     public ExitStatus call() {
-        Request request = job.request(arguments(), SweepOutputs.of(List.of(), Optional.empty()));
+        Request request = job.request(arguments(), SweepOutputs.none());
         Flags.refuseIf(
                 !request.backend().equals(Request.AUTO) && !request.backend().equals("mpi"),
                 "overhead compares MPI's bindings with C, so --backend must be mpi");

@@ -42,11 +42,15 @@ final class SizeOptions {
         long max = maxBytes != null ? maxBytes : Math.max(min, DEFAULT_MAX_BYTES);
         long step = stepBytes != null ? stepBytes : 1 << 20;
         int factor = stepFactor != null ? Flags.atLeast("-f", stepFactor, 1) : stepBytes != null ? 1 : 2;
-        Flags.refuseIf(min > max, "-b " + Sizes.format(min) + " is larger than -e " + Sizes.format(max));
+        requireInOrder(min, max);
         Flags.refuseIf(factor == 1 && step == 0 && min < max, "-i must be at least 1");
         Flags.refuseIf(
                 factor == 1 && (max - min) / Math.max(1, step) > SizeRange.MOST_SIZES,
                 "-i " + step + " gives more than " + SizeRange.MOST_SIZES + " sizes");
         return new SizeRange(min, max, step, factor);
+    }
+
+    static void requireInOrder(long min, long max) {
+        Flags.refuseIf(min > max, "-b " + Sizes.format(min) + " is larger than -e " + Sizes.format(max));
     }
 }

@@ -88,7 +88,7 @@ public final class Cluster {
                 Optional.empty(),
                 OptionalInt.empty(),
                 Map.of(),
-                SweepOutputs.of(List.of(), Optional.empty()));
+                SweepOutputs.none());
         Cluster cluster = new Cluster(none);
         World world;
         try {

@@ -13,9 +13,7 @@ import java.util.stream.Collectors;
 /** The backend and the memory that a request comes to on this node. */
 public record Selection(Backend backend, MemoryProvider memory, BackendOptions options) {
     public static Selection of(Request request, Launched launched) {
-        List<Backend> backends = ServiceLoader.load(Backend.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
+        List<Backend> backends = backends();
         List<MemoryProvider> memories = ServiceLoader.load(MemoryProvider.class).stream()
                 .map(ServiceLoader.Provider::get)
                 .toList();
@@ -33,6 +31,12 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
             throw BenchException.badInput("-Y " + kind.label() + " does not go with " + memory.label() + " memory");
         });
         return new Selection(backend, memory, options);
+    }
+
+    public static List<Backend> backends() {
+        return ServiceLoader.load(Backend.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList();
     }
 
     private static List<MemoryProvider> wantedMemories(Request request, List<MemoryProvider> all) {

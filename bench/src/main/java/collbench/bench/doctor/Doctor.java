@@ -1,5 +1,6 @@
 package collbench.bench.doctor;
 
+import collbench.bench.analysis.Figures;
 import collbench.bench.cluster.Census;
 import collbench.bench.cluster.Launched;
 import collbench.bench.cluster.Preflight;
@@ -121,7 +122,7 @@ public final class Doctor {
                     .text());
         }
         long hosts = roster.hosts().stream().distinct().count();
-        return conclude(" among " + roster.hosts().size() + " ranks on " + hosts + (hosts == 1 ? " host" : " hosts"));
+        return conclude(" among " + roster.hosts().size() + " ranks on " + Figures.count(hosts, "host"));
     }
 
     /** With no way to agree, each rank says what it found. */
@@ -146,8 +147,7 @@ public final class Doctor {
     }
 
     private ExitStatus conclude(String where) {
-        System.out.println(
-                (printed == 0 ? "No findings" : printed + (printed == 1 ? " finding" : " findings")) + where + ".");
+        System.out.println((printed == 0 ? "No findings" : Figures.count(printed, "finding")) + where + ".");
         return printed == 0 ? ExitStatus.OK : ExitStatus.FINDING;
     }
 }

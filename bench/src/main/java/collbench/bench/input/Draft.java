@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
     static final String NCCL_TESTS = "nccl-tests";
     static final String RCCL_TESTS = "rccl-tests";
+    static final String UNDER_MIN_BW = "the average bus bandwidth is under NCCL_TESTS_MIN_BW";
     private static final Pattern AMD_DEVICE =
             Pattern.compile("\\b(AMD|Instinct|Radeon|gfx\\d+)|^Device \\p{XDigit}{4}$");
     private static final Pattern DECIMAL = Pattern.compile("\\d+\\.?\\d*(?:[eE][-+]?\\d+)?");
@@ -85,6 +86,10 @@ final class Draft {
             run.status = status;
             run.error = reason;
         }
+    }
+
+    void warnOfDamagedRow(long line) {
+        run.warnings.add("the row on line " + line + " is cut short or damaged");
     }
 
     RunResult build() {

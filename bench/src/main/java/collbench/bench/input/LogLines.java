@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The lines of a job's output, without what launchers, log collectors and terminals add to them. */
 final class LogLines {
@@ -50,6 +51,11 @@ final class LogLines {
             }
         }
         lines.emit(line);
+    }
+
+    static @Nullable Matcher found(Pattern pattern, String text) {
+        Matcher matcher = pattern.matcher(text);
+        return matcher.find() ? matcher : null;
     }
 
     private void emit(StringBuilder line) {

@@ -101,7 +101,7 @@ final class NcclDocument {
                 .filter(error -> !error.isBlank())
                 .forEach(error -> draft.fail(Status.ERROR, error));
         if (json.path("average_bus_bandwidth").path("okay").asText().equals("false")) {
-            draft.fail(Status.ERROR, "the average bus bandwidth is under NCCL_TESTS_MIN_BW");
+            draft.fail(Status.ERROR, Draft.UNDER_MIN_BW);
         }
         if (!json.has("out_of_bounds")) {
             draft.fail(Status.INCOMPLETE, "the file has no summary");

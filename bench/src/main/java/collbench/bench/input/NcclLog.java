@@ -1,5 +1,7 @@
 package collbench.bench.input;
 
+import static collbench.bench.input.LogLines.found;
+
 import collbench.bench.input.LogLines.Line;
 import collbench.core.BenchException;
 import collbench.core.collective.Collective;
@@ -221,7 +223,7 @@ final class NcclLog {
         } else if (text.contains("# Adaptive sampling")) {
             NcclParameters.revise(draft.run, "iters", 0);
         } else if (text.contains("# Avg bus bandwidth") && text.endsWith("FAILED")) {
-            draft.fail(Status.ERROR, "the average bus bandwidth is under NCCL_TESTS_MIN_BW");
+            draft.fail(Status.ERROR, Draft.UNDER_MIN_BW);
         } else if (part == Part.FOOTER && found(TAIL_ROW, text) instanceof Matcher tails) {
             readTails(tails.group(1).strip().split("\\s+", -1), draft);
         } else if (part != Part.FOOTER) {
@@ -295,17 +297,9 @@ final class NcclLog {
             List<Draft.Row> halves = columns.read(unfinished.text());
             drafts.getLast().rows.addAll(halves);
             if (halves.size() < columns.placements()) {
-                drafts.getLast()
-                        .run
-                        .warnings
-                        .add("the row on line " + unfinished.number() + " is cut short or damaged");
+                drafts.getLast().warnOfDamagedRow(unfinished.number());
             }
         }
         unfinished = null;
-    }
-
-    static @Nullable Matcher found(Pattern pattern, String text) {
-        Matcher matcher = pattern.matcher(text);
-        return matcher.find() ? matcher : null;
     }
 }

@@ -1,6 +1,6 @@
 package collbench.bench.input;
 
-import static collbench.bench.input.NcclLog.found;
+import static collbench.bench.input.LogLines.found;
 
 import collbench.bench.input.LogLines.Line;
 import collbench.core.collective.Collective;
@@ -143,7 +143,7 @@ final class OsuLog {
             return;
         }
         if (cells.length < columns.size() || Draft.number(cells[sized ? 1 : 0]) == null) {
-            draft.run.warnings.add("the row on line " + line.number() + " is cut short or damaged");
+            draft.warnOfDamagedRow(line.number());
             return;
         }
         Draft.Row row = new Draft.Row();

@@ -1,12 +1,9 @@
 package collbench.bench.input;
 
-import collbench.bench.output.ResultJson;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -99,12 +96,6 @@ public final class Runs {
                 point.batches(),
                 point.tail(),
                 point.perRank());
-    }
-
-    /** One run as a result file, and several as an array of them. Both can be read back. */
-    public static void writeJson(List<RunResult> runs, OutputStream out) throws IOException {
-        ResultJson.mapper().writeValue(out, runs.size() == 1 ? runs.getFirst() : runs);
-        out.write('\n');
     }
 
     public static RunResult.Builder copyOf(RunResult run) {

@@ -2,6 +2,7 @@ package collbench.bench.locate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.bench.analysis.Figures;
 import collbench.bench.cluster.Worker;
 import collbench.bench.output.AtomicFile;
 import collbench.core.BenchException;
@@ -40,9 +41,8 @@ public record Locate(List<Long> sizesBytes, boolean allPairs, Optional<Path> exc
         RunResult run = worker.journal().snapshot();
         List<String> hosts = run.devices().stream().map(RankInfo::host).toList();
         long hostCount = hosts.stream().distinct().count();
-        System.out.println("# collbench locate: " + hosts.size() + " ranks on " + hostCount
-                + (hostCount == 1 ? " host, " : " hosts, ") + run.backend() + " over " + run.transport() + ", "
-                + run.memory() + " memory");
+        System.out.println("# collbench locate: " + hosts.size() + " ranks on " + Figures.count(hostCount, "host")
+                + ", " + run.backend() + " over " + run.transport() + ", " + run.memory() + " memory");
         Search.Verdict verdict = Search.run(hosts, sizes, allPairs, exchanges);
         // Not in a finally block: after a failure other ranks may still be using the buffers.
         exchanges.dismiss();

@@ -1,12 +1,13 @@
 package collbench.bench.output;
 
+import static collbench.bench.output.NcclTable.ABSENT;
+import static collbench.bench.output.NcclTable.format;
 import static java.util.Objects.requireNonNull;
 
 import collbench.core.result.Point;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,7 +23,6 @@ public final class AlgorithmTable {
     private static final String TIME = "  %10s";
     private static final String PORTABLE = "  %18s  %10s  %7s";
     private static final String OURS = "  %10s  %7s";
-    private static final String ABSENT = "N/A";
     private static final String DIRECT = "direct";
     private static final String AUTO = "auto";
     private static final String SHARED = "shared buffers";
@@ -124,10 +124,5 @@ public final class AlgorithmTable {
 
     private static <K> Map<K, List<Point>> groups(List<Point> points, Function<Point, K> key) {
         return points.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
-    }
-
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation would add a dependency.
-    private static String format(String layout, Object... values) {
-        return String.format(Locale.ROOT, layout, values);
     }
 }

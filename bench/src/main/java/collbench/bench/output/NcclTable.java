@@ -36,9 +36,9 @@ public final class NcclTable {
     }
 
     static final String LIBRARY = "library";
+    static final String ABSENT = "N/A";
     private static final int ADAPTIVE_BATCH = 20;
     private static final double MIN_BW_SLACK = 0.9;
-    private static final String ABSENT = "N/A";
     private static final String POINT_HEADING = "# %10s  %12s  %8s  %6s  %6s";
     private static final String HALF = "  %7s  %6s  %6s  %6s";
     private static final String PER_ITERATION = "  %7s  %7s  %7s  %7s";
@@ -294,7 +294,7 @@ public final class NcclTable {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would add a dependency.
-    private static String format(String layout, Object... values) {
+    static String format(String layout, Object... values) {
         return String.format(Locale.ROOT, layout, values);
     }
 

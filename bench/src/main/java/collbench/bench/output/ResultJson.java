@@ -32,7 +32,12 @@ public final class ResultJson {
 
     /** Leaves {@code out} open. */
     public static void write(RunResult run, OutputStream out) throws IOException {
-        MAPPER.writeValue(out, run);
+        write(List.of(run), out);
+    }
+
+    /** One run as a result file, and several as an array of them. Both can be read back. */
+    public static void write(List<RunResult> runs, OutputStream out) throws IOException {
+        MAPPER.writeValue(out, runs.size() == 1 ? runs.getFirst() : runs);
         out.write('\n');
     }
 

@@ -40,6 +40,10 @@ public final class SweepOutputs {
         this.ncclJson = ncclJson;
     }
 
+    public static SweepOutputs none() {
+        return of(List.of(), Optional.empty());
+    }
+
     /** Looks at the names alone, so that every rank comes to the same verdict. */
     public static SweepOutputs of(List<Path> outputs, Optional<Path> ncclJson) {
         return of(outputs, ncclJson, NcclTable.Columns.PLAIN);

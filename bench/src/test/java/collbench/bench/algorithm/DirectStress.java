@@ -28,7 +28,6 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -61,7 +60,7 @@ public final class DirectStress {
         List<String> words = List.of(arguments).subList(1, arguments.length);
         JobOptions options = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
         System.exit(Cluster.run(
-                        options.request(words, SweepOutputs.of(List.of(), Optional.empty())),
+                        options.request(words, SweepOutputs.none()),
                         worker -> run(worker, Integer.parseInt(arguments[0])))
                 .code());
     }

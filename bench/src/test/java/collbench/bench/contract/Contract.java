@@ -13,7 +13,6 @@ import collbench.core.algorithm.Algorithms;
 import collbench.core.result.RunResult;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 
@@ -34,8 +33,7 @@ public final class Contract {
         ExitStatus status;
         try {
             JobOptions options = CommandLine.populateCommand(new JobOptions(), arguments);
-            status = Cluster.run(
-                    options.request(List.of(arguments), SweepOutputs.of(List.of(), Optional.empty())), Contract::run);
+            status = Cluster.run(options.request(List.of(arguments), SweepOutputs.none()), Contract::run);
         } catch (BenchException e) {
             status = Cluster.refuse(e, new PrintWriter(System.err, true, UTF_8));
         }
