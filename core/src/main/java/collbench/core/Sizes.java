@@ -5,12 +5,12 @@ import java.math.MathContext;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Message sizes as people write them. Units are powers of 1024, as in nccl-tests. */
 public final class Sizes {
     private static final String UNITS = "KMGT";
-    private static final java.util.regex.Pattern SIZE =
-            java.util.regex.Pattern.compile("(?i)(\\d+\\.?\\d*|\\.\\d+)(e\\d{1,2})? ?(?:([KMGT])i?)?B?");
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d+\\.?\\d*|\\.\\d+)(e\\d{1,2})? ?(?:([KMGT])i?)?B?");
 
     private Sizes() {}
 

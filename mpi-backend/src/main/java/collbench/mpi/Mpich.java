@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
-import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** MPICH, and the libraries that keep its binary interface: Intel MPI, Cray MPICH and MVAPICH. Handles are fixed ints. */
 record Mpich(MpiLibrary library) implements Family {
@@ -102,14 +100,9 @@ record Mpich(MpiLibrary library) implements Family {
     }
 
     private static Optional<String> chosenModule() {
-        return NETMOD.stream().flatMap(Mpich::variable).findFirst().map(name -> name.toLowerCase(Locale.ROOT));
-    }
-
-    /** From the C library, since {@code System.getenv} does not see what {@link #select} has set. */
-    private static Stream<String> variable(String name) {
-        try (Arena arena = Arena.ofConfined()) {
-            long value = Libc.call("getenv", arena.allocateFrom(name).address());
-            return value == 0 ? Stream.empty() : Stream.of(Libc.string(value));
-        }
+        return NETMOD.stream()
+                .flatMap(name -> Libc.getenv(name).stream())
+                .findFirst()
+                .map(name -> name.toLowerCase(Locale.ROOT));
     }
 }

@@ -31,11 +31,6 @@ public interface Algorithm extends Named {
         return this;
     }
 
-    /** Whether it works only on buffers from its own {@link #allocate}, which other ranks can read and write. */
-    default boolean sharesBuffers() {
-        return false;
-    }
-
     /** A buffer for each member. One that is shared is only freed by {@link #leave}. */
     default List<Allocation> allocate(Communicator communicator, long bytes) {
         return communicator.allocate(bytes);

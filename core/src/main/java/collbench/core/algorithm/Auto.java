@@ -40,11 +40,6 @@ record Auto(Algorithm direct) implements Algorithm {
     }
 
     @Override
-    public boolean sharesBuffers() {
-        return direct.sharesBuffers();
-    }
-
-    @Override
     public List<Allocation> allocate(Communicator communicator, long bytes) {
         return direct.allocate(communicator, bytes);
     }

@@ -38,11 +38,6 @@ record Direct(Node node) implements Algorithm {
     }
 
     @Override
-    public boolean sharesBuffers() {
-        return true;
-    }
-
-    @Override
     public List<Allocation> allocate(Communicator communicator, long bytes) {
         return node.allocate(bytes);
     }

@@ -6,7 +6,6 @@ import collbench.core.backend.Allocation;
 import collbench.core.collective.Workload;
 import collbench.core.host.Libc;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,7 +26,7 @@ final class HostAccess implements Access {
     @Override
     public Exported export(long bytes) {
         long token = ThreadLocalRandom.current().nextLong();
-        int file = callOnText("memfd_create", name(token), MFD_CLOEXEC);
+        int file = (int) Libc.callOnText("memfd_create", name(token), MFD_CLOEXEC);
         // Reserving the pages now turns a lack of memory into an error, where touching them later would be a signal.
         if (file < 0 || (int) Libc.call("posix_fallocate", file, 0, bytes) != 0) {
             Libc.call("close", file);
@@ -48,7 +47,7 @@ final class HostAccess implements Access {
     public Allocation attach(long[] handle, long bytes) {
         Path path = Path.of("/proc/" + handle[0] + "/fd/" + handle[1]);
         // In another process namespace, the same numbers would mean some other process's file.
-        int file = leadsTo(path, name(handle[2])) ? callOnText("open", path.toString(), O_RDWR) : -1;
+        int file = leadsTo(path, name(handle[2])) ? (int) Libc.callOnText("open", path.toString(), O_RDWR) : -1;
         if (file < 0) {
             throw BenchException.badEnvironment("cannot open another rank's memory at " + path
                     + "; the ranks of a node must run as one user, and not each in a container of its own");
@@ -89,12 +88,6 @@ final class HostAccess implements Access {
             return Files.readSymbolicLink(link).toString().contains(name);
         } catch (IOException unreadable) {
             return false;
-        }
-    }
-
-    private static int callOnText(String function, String text, int flags) {
-        try (Arena arena = Arena.ofConfined()) {
-            return (int) Libc.call(function, arena.allocateFrom(text).address(), flags);
         }
     }
 }

@@ -4,6 +4,8 @@ import collbench.core.backend.NativeCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** The few C library calls that Java has no counterpart for. */
 public final class Libc {
@@ -18,6 +20,20 @@ public final class Libc {
         return new NativeCall(function(name), arguments).invokeWide(0);
     }
 
+    /** As {@link #call}, for a function whose first argument is a string. */
+    public static long callOnText(String name, String text, long... rest) {
+        try (Arena arena = Arena.ofConfined()) {
+            LongStream first = LongStream.of(arena.allocateFrom(text).address());
+            return call(name, LongStream.concat(first, LongStream.of(rest)).toArray());
+        }
+    }
+
+    /** Unlike {@code System.getenv}, it sees what {@link #setenv} has set. */
+    public static Optional<String> getenv(String name) {
+        long value = callOnText("getenv", name);
+        return value == 0 ? Optional.empty() : Optional.of(string(value));
+    }
+
     /** Sets a variable for the native libraries that are loaded later. {@code System.getenv} does not see it. */
     public static void setenv(String name, String value, boolean overwrite) {
         try (Arena arena = Arena.ofConfined()) {
@@ -30,9 +46,7 @@ public final class Libc {
     }
 
     public static void unsetenv(String name) {
-        try (Arena arena = Arena.ofConfined()) {
-            call("unsetenv", arena.allocateFrom(name).address());
-        }
+        callOnText("unsetenv", name);
     }
 
     public static String hostname() {
