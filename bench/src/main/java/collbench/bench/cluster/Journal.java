@@ -4,6 +4,7 @@ import collbench.bench.output.NcclTable;
 import collbench.bench.output.SweepOutputs;
 import collbench.core.BenchException;
 import collbench.core.result.RunResult;
+import collbench.core.result.Settings;
 import collbench.core.result.Status;
 import java.time.Instant;
 import java.util.Objects;

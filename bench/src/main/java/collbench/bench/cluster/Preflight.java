@@ -16,6 +16,7 @@ import collbench.core.backend.Member;
 import collbench.core.backend.Memory;
 import collbench.core.host.Libc;
 import collbench.core.result.RankInfo;
+import collbench.core.result.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

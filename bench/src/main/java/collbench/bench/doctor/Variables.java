@@ -2,7 +2,7 @@ package collbench.bench.doctor;
 
 import static collbench.bench.doctor.Finding.show;
 
-import collbench.bench.cluster.Settings;
+import collbench.core.result.Settings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

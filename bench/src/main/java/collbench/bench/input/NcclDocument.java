@@ -2,16 +2,13 @@ package collbench.bench.input;
 
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
+import collbench.core.result.Settings;
 import collbench.core.result.Status;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
 
 /** The file that nccl-tests writes for {@code -J}. */
 final class NcclDocument {
-    /** The file holds the whole environment. Launchers keep job keys there, and users their tokens. */
-    private static final Pattern LIBRARY_SETTING =
-            Pattern.compile("((?!\\w*(?:KEY|TOKEN|SECRET|PASSW|CRED))(?:NCCL|RCCL|UCX|UCC|FI|OFI_NCCL|HSA)_\\w+)=(.*)");
 
     private NcclDocument() {}
 
@@ -29,9 +26,10 @@ final class NcclDocument {
                     "nccl", Draft.ncclVersion(json.path("nccl_version").asInt()));
         }
         for (JsonNode variable : json.path("env")) {
-            Matcher setting = LIBRARY_SETTING.matcher(variable.asText());
-            if (setting.matches()) {
-                run.settings.put(setting.group(1), setting.group(2));
+            // The file holds the whole environment. Launchers keep job keys there, and users their tokens.
+            String[] setting = variable.asText().split("=", 2);
+            if (setting.length == 2) {
+                run.settings.putAll(Settings.of(Map.of(setting[0], setting[1])));
             }
         }
         for (JsonNode device : json.path("config").path("devices")) {

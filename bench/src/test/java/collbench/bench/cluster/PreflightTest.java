@@ -3,6 +3,7 @@ package collbench.bench.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.testing.SysfsTree;
+import collbench.core.result.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package collbench.bench.cluster;
+package collbench.core.result;
 
 import java.util.Map;
 import java.util.TreeMap;
