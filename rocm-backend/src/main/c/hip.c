@@ -22,10 +22,10 @@
 #define COMPILER_FUNCTIONS(X) \
     X(hiprtcGetErrorString) X(hiprtcCreateProgram) X(hiprtcCompileProgram) X(hiprtcDestroyProgram) \
     X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) X(hiprtcGetCodeSize) X(hiprtcGetCode)
-// clang-format on
 
 #define DECLARE(name) __typeof__(name) *name;
 static struct { RUNTIME_FUNCTIONS(DECLARE) COMPILER_FUNCTIONS(DECLARE) } api;
+// clang-format on
 
 #define NATIVE(type, name, ...)                                                                                        \
   JNIEXPORT type JNICALL Java_collbench_rocm_Hip_##name(JNIEnv *env, jclass hip, ##__VA_ARGS__)
