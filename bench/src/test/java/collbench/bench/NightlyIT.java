@@ -22,8 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code scripts/nightly} from end to end, with real ranks. */
 class NightlyIT {
-    private static final String MPIRUN = "mpirun --oversubscribe --bind-to none --allow-run-as-root"
-            + " --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 -np 2";
+    private static final String MPIRUN = "mpirun --oversubscribe --bind-to none --allow-run-as-root -np 2";
 
     @TempDir
     Path folder;
@@ -125,6 +124,9 @@ class NightlyIT {
                 "10");
         script.environment().put("COLLBENCH_JAR", Launch.JAR.toString());
         script.environment().put("UCX_NET_DEVICES", "lo");
+        script.environment().put("OMPI_MCA_btl_tcp_if_include", "lo");
+        script.environment().put("OMPI_MCA_oob_tcp_if_include", "lo");
+        script.environment().put("OMPI_MCA_mpi_yield_when_idle", "1");
         return Programs.start(script);
     }
 }

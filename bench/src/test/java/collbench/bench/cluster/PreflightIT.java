@@ -30,7 +30,7 @@ class PreflightIT {
                 .wrapped(
                         "sh",
                         "-c",
-                        "exec env -i PATH=\"$PATH\" OMPI_MCA_ess_singleton_isolated=1 UCX_NET_DEVICES=lo OMPI_MCA_btl=self PMI_RANK=$OMPI_COMM_WORLD_RANK PMI_SIZE=2 \"$@\"",
+                        "exec env -i HOME=\"$HOME\" PATH=\"$PATH\" OMPI_MCA_ess_singleton_isolated=1 UCX_NET_DEVICES=lo OMPI_MCA_btl=self PMI_RANK=$OMPI_COMM_WORLD_RANK PMI_SIZE=2 \"$@\"",
                         "-")
                 .run()
                 .exits(3);

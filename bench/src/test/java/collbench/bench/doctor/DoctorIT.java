@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Programs;
 import collbench.bench.testing.SysfsTree;
 import collbench.core.host.Libc;
 import java.io.IOException;
@@ -108,8 +109,15 @@ class DoctorIT {
         assertThat(outcome.out()).contains("rccl on rocm memory", "in nccl.conf or rccl.conf");
         assertThat(findings(outcome))
                 .anyMatch(finding -> finding.contains("NCCL_NVLS_ENABLE='1' does nothing: RCCL 2.27.7"))
-                .anyMatch(finding -> finding.contains("has no rocm support"))
                 .anyMatch(finding -> finding.contains("NCCL_TESTS_SPLIT 'MOD' must be"))
                 .noneMatch(finding -> finding.matches(".*NCCL_(DEBUG|TESTS).* does nothing.*"));
+        // Debian 13's UCX has ROCm's transports, and Debian 12's does not.
+        boolean inUcx = Programs.start(new ProcessBuilder("sh", "-c", "ucx_info -c"))
+                .await()
+                .out()
+                .contains("UCX_ROCM_");
+        assertThat(findings(outcome))
+                .filteredOn(finding -> finding.contains("has no rocm support"))
+                .hasSize(inUcx ? 0 : 1);
     }
 }

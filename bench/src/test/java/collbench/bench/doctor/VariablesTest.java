@@ -127,6 +127,8 @@ class VariablesTest {
         openMpiLines.stream()
                 .map(line -> line.split(":", 7))
                 .filter(fields -> fields.length == 7 && fields[3].equals("param") && fields[5].equals("value"))
+                // Open MPI 5 prints this word for a parameter that has no default.
+                .filter(fields -> !fields[6].equals("unset"))
                 .forEach(fields -> defaults.put("OMPI_MCA_" + fields[4], fields[6].replace("\"", "")));
 
         assertThat(defaults).hasSizeGreaterThan(500);

@@ -23,6 +23,7 @@ class LocateIT {
 
     private Outcome onFourHosts(String throttled) {
         Programs.require("tc");
+        Programs.requireNamespaces();
         return new SysfsTree(folder.resolve("sys"))
                 .adapter("mlx5_0", "200 Gb/sec (4X HDR)")
                 .in(Launch.bench("locate --transport ucx -e 1M --output", json(), "--exclude-file", excluded()))

@@ -3,6 +3,7 @@ package collbench.bench.testing;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,21 @@ public final class Programs {
                         || Arrays.stream((System.getenv("PATH") + ":/usr/sbin:/sbin").split(":"))
                                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
                 name + " is not installed");
+    }
+
+    /** A container or a chroot may forbid them. */
+    public static void requireNamespaces() {
+        try {
+            assumeTrue(
+                    "true".equals(System.getenv("CI"))
+                            || start(new ProcessBuilder("sh", "-c", "unshare --net true || unshare -r --net true"))
+                                            .await()
+                                            .exit()
+                                    == 0,
+                    "network namespaces are not permitted");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static Running start(ProcessBuilder command) throws IOException {
