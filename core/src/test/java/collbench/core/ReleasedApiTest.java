@@ -22,8 +22,7 @@ class ReleasedApiTest {
             String name = type.lines().findFirst().orElseThrow();
             Set<String> released = type.lines().skip(1).map(String::strip).collect(Collectors.toSet());
             try {
-                PublicApi.breaches(released, PublicApi.load(name))
-                        .forEach(breach -> breaches.add(name + " " + breach));
+                PublicApi.breaches(released, PublicApi.load(name)).forEach(breach -> breaches.add(name + " " + breach));
             } catch (ClassNotFoundException e) {
                 breaches.add(name + " is gone");
             }

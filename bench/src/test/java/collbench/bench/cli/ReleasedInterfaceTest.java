@@ -113,8 +113,8 @@ public class ReleasedInterfaceTest {
     void exitStatusesKeepTheirNumbers() throws IOException {
         assertThat(words("exit-statuses.txt"))
                 .isNotEmpty()
-                .allSatisfy(line -> assertThat(ExitStatus.valueOf(line.get(0)).code())
-                        .isEqualTo(Integer.parseInt(line.get(1))));
+                .allSatisfy(line ->
+                        assertThat(ExitStatus.valueOf(line.get(0)).code()).isEqualTo(Integer.parseInt(line.get(1))));
     }
 
     /** A line holds an exit status and the arguments that gave it. */

@@ -42,7 +42,9 @@ class ReleasedOutputIT {
     @Test
     void aNewRunHasTheTimingMethodOfAnOldHistory() {
         Path night = folder.resolve("night.json");
-        Launch.bench("all_reduce --backend threads -t 2 -b 1M -e 1M --time-per-point 20ms --tail-samples 0 --output", night)
+        Launch.bench(
+                        "all_reduce --backend threads -t 2 -b 1M -e 1M --time-per-point 20ms --tail-samples 0 --output",
+                        night)
                 .run()
                 .exits(0);
 
@@ -63,7 +65,8 @@ class ReleasedOutputIT {
     /** The lines that parsers know, without what was measured. */
     private static List<String> layout(String log) {
         return log.lines()
-                .filter(line -> line.matches("# (Collective|nThread|Using|Out of|Avg).*|#.*(place|size|\\(B\\)).*| +\\d.*"))
+                .filter(line ->
+                        line.matches("# (Collective|nThread|Using|Out of|Avg).*|#.*(place|size|\\(B\\)).*| +\\d.*"))
                 .map(line -> line.replaceFirst("(bandwidth +:).*", "$1"))
                 .map(line -> line.startsWith("#") ? line : line.substring(0, 52) + " and " + line.length() + " wide")
                 .toList();
