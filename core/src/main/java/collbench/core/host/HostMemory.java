@@ -10,11 +10,9 @@ import collbench.core.backend.Reducer;
 import collbench.core.data.DataType;
 import collbench.core.data.Pattern;
 import collbench.core.data.ReduceOp;
-import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,13 +40,20 @@ public final class HostMemory implements Memory {
     /** A quarter: besides two buffers and scratch space, MPI allocates up to one more message for a reduction. */
     @Override
     public long largestMessageBytes(int sharers) {
-        // The JVM knows the limit of a container or a Slurm job, which /proc/meminfo does not show.
-        long limitBytes = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-        return Math.min(limitBytes, freeBytes()) / 10 * 9 / sharers / 4;
+        return usableBytes() / sharers / 4;
+    }
+
+    /** Nine tenths of what the host has left, or of what a container's or a Slurm job's limit leaves if that is less. */
+    public static long usableBytes() {
+        return Math.min(MemoryCgroup.availableBytes(Path.of("/")), availableOnHostBytes()) / 10 * 9;
     }
 
     @Override
     public long freeBytes() {
+        return availableOnHostBytes();
+    }
+
+    private static long availableOnHostBytes() {
         return Long.parseLong(procField("meminfo", "MemAvailable").orElseThrow().replace(" kB", "")) * 1024;
     }
 
