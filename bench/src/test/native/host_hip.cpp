@@ -3,6 +3,7 @@
 //
 // STAND_IN_GPUS is the number of devices (8), STAND_IN_CAPABILITY their kind (90) and STAND_IN_HIP_VERSION the version.
 // With STAND_IN_LARGE_BUFFERS_ARE, a megabyte or more can be had only of that kind of memory.
+// STAND_IN_MEMORY_MIB is what a device says it has. STAND_IN_LOG_LAUNCHES=1 names each kernel launch on standard error.
 
 #include "host_runtime.h"
 
@@ -63,6 +64,7 @@ namespace {
 
 const int HIP_6_4 = 60443484;
 const size_t TOTAL_BYTES = 3ULL << 30;
+const int COMPUTE_UNITS = 2;
 
 enum Origin { DEVICE, HOST, IMPORTED };
 
@@ -214,11 +216,12 @@ API(hipDeviceGetName, char *name, int length, hipDevice_t) DONE(snprintf(name, l
 API(hipDeviceGetPCIBusId, char *id, int length, int device) DONE(snprintf(id, length, "0000:%02X:00.0", 0xa0 + visible()[device]))
 API(hipDeviceGetAttribute, int *value, hipDeviceAttribute_t which, int) {
     int capability = setting("STAND_IN_CAPABILITY", 90);
-    *value = which == hipDeviceAttributeComputeCapabilityMajor ? capability / 10 : capability % 10;
+    *value = which == hipDeviceAttributeMultiprocessorCount ? COMPUTE_UNITS
+           : which == hipDeviceAttributeComputeCapabilityMajor ? capability / 10 : capability % 10;
     return hipSuccess;
 }
 
-API(hipMemGetInfo, size_t *free, size_t *total) DONE(*free = *total = TOTAL_BYTES)
+API(hipMemGetInfo, size_t *free, size_t *total) DONE(*free = *total = (size_t)setting("STAND_IN_MEMORY_MIB", TOTAL_BYTES >> 20) << 20)
 API(hipMalloc, void **address, size_t bytes) { return allocate(address, bytes, DEVICE, "coarse"); }
 API(hipExtMallocWithFlags, void **address, size_t bytes, unsigned flags) { return allocate(address, bytes, DEVICE, flags ? "fine" : "coarse"); }
 API(hipHostMalloc, void **address, size_t bytes, unsigned) { return allocate(address, bytes, HOST, "host"); }
@@ -290,6 +293,10 @@ API(hipModuleGetFunction, hipFunction_t *function, hipModule_t module, const cha
 }
 API(hipModuleLaunchKernel, hipFunction_t function, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned,
     unsigned, unsigned, hipStream_t stream, void **arguments, void **) {
+    static const bool logs = setting("STAND_IN_LOG_LAUNCHES", 0);
+    if (Dl_info kernel; logs && dladdr(function, &kernel)) {
+        fprintf(stderr, "launch %s %u x %u on %d\n", kernel.dli_sname + strlen("bind_"), blocks, threads, current);
+    }
     Work work;
     ((KernelBinder)function)(&work, arguments, blocks, threads);
     return blocks ? submit(stream, work) : hipErrorInvalidConfiguration;

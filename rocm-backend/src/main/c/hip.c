@@ -106,6 +106,12 @@ NATIVE(jint, capability, jint device) {
   return 10 * major + minor;
 }
 
+NATIVE(jint, computeUnits, jint device) {
+  int count = 0;
+  CALL(hipDeviceGetAttribute, &count, hipDeviceAttributeMultiprocessorCount, device);
+  return count;
+}
+
 // Memory
 
 NATIVE(jlong, memoryBytes, jboolean free) {

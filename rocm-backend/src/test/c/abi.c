@@ -22,6 +22,7 @@
 // clang-format off
 IS(hipSuccess, 0) IS(hipErrorNoDevice, 100) IS(hipErrorNotReady, 600) IS(hipErrorPeerAccessAlreadyEnabled, 704)
 IS(hipDeviceAttributeComputeCapabilityMajor, 23) IS(hipDeviceAttributeComputeCapabilityMinor, 61)
+IS(hipDeviceAttributeMultiprocessorCount, 63)
 IS(hipDeviceMallocFinegrained, 1) IS(hipHostMallocDefault, 0) IS(hipMemAttachGlobal, 1) IS(hipMemcpyDefault, 4)
 IS(hipStreamNonBlocking, 1) IS(hipEventDefault, 0)
 IS(hipStreamCaptureModeThreadLocal, 1) IS(hipIpcMemLazyEnablePeerAccess, HIP_VERSION_MAJOR >= 6) IS(HIPRTC_SUCCESS, 0)

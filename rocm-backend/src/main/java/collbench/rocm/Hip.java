@@ -41,6 +41,8 @@ final class Hip {
 
     static native int capability(int device);
 
+    static native int computeUnits(int device);
+
     static native long memoryBytes(boolean free);
 
     static native long malloc(long bytes);

@@ -16,6 +16,9 @@ final class RocmGpu implements Gpu {
     /** The MI300 (gfx942) has that encoding in hardware. For gfx1030 and gfx110x, RCCL keeps its old code. */
     private static final Set<Integer> STILL_FNUZ = Set.of(94, 103, 110);
 
+    /** As in rccl-tests. The flush is timed, so its size is part of the figure. */
+    private static final int FLUSH_BLOCKS_PER_COMPUTE_UNIT = 60;
+
     private final RocmRuntime runtime;
     private final Device device;
     private final int capability;
@@ -157,6 +160,11 @@ final class RocmGpu implements Gpu {
     @Override
     public boolean enablePeerAccess(int peerIndex) {
         return peerIndex == device.index() || Hip.enablePeerAccess(device.index(), peerIndex);
+    }
+
+    @Override
+    public int cacheFlushBlocks() {
+        return FLUSH_BLOCKS_PER_COMPUTE_UNIT * Hip.computeUnits(device.index());
     }
 
     @Override

@@ -11,6 +11,7 @@ import collbench.core.gpu.KernelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,6 +60,16 @@ class RealHipTest {
         assertThat(new String(code, ISO_8859_1))
                 .contains("amdgcn-amd-amdhsa--gfx90a")
                 .contains(descriptors);
+    }
+
+    @Test
+    void theFlushKernelInvalidatesTheInstructionCache() {
+        byte[] code = new HipCompiler(installation)
+                .compile("flush", KernelFile.FLUSH.source(), "--offload-arch=gfx90a")
+                .toArray(JAVA_BYTE);
+
+        // s_icache_inv and s_nop 0, as gfx9 encodes them.
+        assertThat(HexFormat.of().formatHex(code)).contains("000093bf" + "000080bf".repeat(16));
     }
 
     @Test

@@ -5,6 +5,7 @@ import collbench.core.data.DataType;
 import collbench.core.data.Pattern;
 import collbench.core.data.ReduceOp;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /**
  * Where one rank's buffers live, with the stream that orders work on them. One thread uses it. Work may still be
@@ -23,6 +24,14 @@ public interface Memory extends AutoCloseable {
 
     /** The largest message that leaves room for two buffers and scratch space, if so many ranks share the device. */
     long largestMessageBytes(int sharers);
+
+    /**
+     * The same for a caller that knows how many buffers of the message's size it needs, scratch space included. Fewer
+     * than the usual three need not raise the limit.
+     */
+    default long largestMessageBytes(int sharers, int buffers) {
+        return buffers <= 3 ? largestMessageBytes(sharers) : largestMessageBytes(sharers) / buffers * 3;
+    }
 
     long freeBytes();
 
@@ -47,6 +56,11 @@ public interface Memory extends AutoCloseable {
 
     /** Waits for all the work issued through this memory. It is nearly free when there is none. */
     void synchronize();
+
+    /** Work that empties the device's instruction caches, if it has a way to. Running it allocates nothing. */
+    default Optional<Runnable> instructionCacheFlush() {
+        return Optional.empty();
+    }
 
     /** How this device encodes a type. */
     default Codec codec(DataType type) {

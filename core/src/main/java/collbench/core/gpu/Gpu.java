@@ -76,6 +76,11 @@ public interface Gpu {
         return false;
     }
 
+    /** How many blocks of {@link KernelFile#FLUSH} reach every compute unit; 0 where that kernel does nothing. */
+    default int cacheFlushBlocks() {
+        return 0;
+    }
+
     /** A handle for other processes of this host, on what {@link #allocate} gave. */
     byte[] exportMemory(long address);
 

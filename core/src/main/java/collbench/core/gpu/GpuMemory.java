@@ -11,14 +11,17 @@ import collbench.core.data.FloatCodec;
 import collbench.core.data.FloatCodec.Overflow;
 import collbench.core.data.Pattern;
 import collbench.core.data.ReduceOp;
+import collbench.core.host.HostMemory;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The memory of one rank on a GPU of either vendor, with its stream. Data is filled, checked and reduced there. */
 public final class GpuMemory implements Memory {
     private static final long GIB = 1L << 30;
+    private static final int WAVEFRONT_THREADS = 64;
     private static final Codec E4M3_FNUZ = new FloatCodec(4, 3, 8, Overflow.UNSIGNED_ZERO);
     private static final Codec E5M2_FNUZ = new FloatCodec(5, 2, 16, Overflow.UNSIGNED_ZERO);
 
@@ -71,12 +74,20 @@ public final class GpuMemory implements Memory {
         return gpu.device();
     }
 
-    /** The rule of nccl-tests, unless other programs have left less than it reckons with. */
     @Override
     public long largestMessageBytes(int sharers) {
+        return largestMessageBytes(sharers, 3);
+    }
+
+    /** The rule of nccl-tests, unless other programs have left less than it reckons with. */
+    @Override
+    public long largestMessageBytes(int sharers, int buffers) {
+        if (kind == MemoryKind.HOST) {
+            return HostMemory.usableBytes() / buffers / sharers;
+        }
         long totalBytes = gpu().totalBytes();
         long reservedBytes = (Math.min(Math.ceilDiv(totalBytes, 16 * GIB), 4) + 1) * GIB;
-        return Math.max(0, Math.min(totalBytes - reservedBytes, freeBytes())) / 3 / sharers;
+        return Math.max(0, Math.min(totalBytes - reservedBytes, freeBytes())) / buffers / sharers;
     }
 
     @Override
@@ -168,6 +179,16 @@ public final class GpuMemory implements Memory {
             gpu().synchronize(stream);
             busy = false;
         }
+    }
+
+    @Override
+    public Optional<Runnable> instructionCacheFlush() {
+        int blocks = gpu.cacheFlushBlocks();
+        if (blocks == 0) {
+            return Optional.empty();
+        }
+        Kernel flush = kernel(KernelFile.FLUSH, "flushInstructionCache", 0);
+        return Optional.of(() -> flush.launch(blocks, WAVEFRONT_THREADS));
     }
 
     @Override

@@ -44,7 +44,11 @@ public final class Kernel {
     }
 
     public void launch(int blocks) {
-        memory.gpu().launch(function, blocks, THREADS_PER_BLOCK, pointersAddress, memory.stream());
+        launch(blocks, THREADS_PER_BLOCK);
+    }
+
+    void launch(int blocks, int threadsPerBlock) {
+        memory.gpu().launch(function, blocks, threadsPerBlock, pointersAddress, memory.stream());
     }
 
     /** With enough threads for a {@code FOR_EACH_PACK} over so many bytes, and not at all for none. */

@@ -14,7 +14,8 @@ import java.io.UncheckedIOException;
 public enum KernelFile {
     DIRECT("direct"),
     PATTERN("pattern"),
-    REDUCE("reduce");
+    REDUCE("reduce"),
+    FLUSH("flush");
 
     private final String baseName;
 

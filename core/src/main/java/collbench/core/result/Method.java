@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param unalignElements {@code -u}
  * @param cpuTime {@code -C}: times are those of issuing alone
  * @param oneBuffer buffers did not rotate
+ * @param rotatingTensor rccl-tests' {@code -E}: operations took turns on two distant positions in the buffers
+ * @param cacheFlushInterval rccl-tests' {@code -F}: one operation in so many followed a flush of the GPU's instruction
+ *     caches; 0 for none
  */
 public record Method(
         int threads,
@@ -35,7 +38,48 @@ public record Method(
         int average,
         int unalignElements,
         boolean cpuTime,
-        boolean oneBuffer) {
+        boolean oneBuffer,
+        boolean rotatingTensor,
+        int cacheFlushInterval) {
+    /** Without rccl-tests' flags. */
+    public Method(
+            int threads,
+            int gpusPerThread,
+            long minBytes,
+            long maxBytes,
+            long stepBytes,
+            int stepFactor,
+            int warmupIterations,
+            @Nullable Integer iterations,
+            int aggregatedIterations,
+            int checkRounds,
+            int graphLaunches,
+            int blocking,
+            int average,
+            int unalignElements,
+            boolean cpuTime,
+            boolean oneBuffer) {
+        this(
+                threads,
+                gpusPerThread,
+                minBytes,
+                maxBytes,
+                stepBytes,
+                stepFactor,
+                warmupIterations,
+                iterations,
+                aggregatedIterations,
+                checkRounds,
+                graphLaunches,
+                blocking,
+                average,
+                unalignElements,
+                cpuTime,
+                oneBuffer,
+                false,
+                0);
+    }
+
     public Method withMaxBytes(long bytes) {
         return with(bytes, iterations);
     }
@@ -61,6 +105,8 @@ public record Method(
                 average,
                 unalignElements,
                 cpuTime,
-                oneBuffer);
+                oneBuffer,
+                rotatingTensor,
+                cacheFlushInterval);
     }
 }
