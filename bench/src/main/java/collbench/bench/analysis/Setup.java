@@ -118,6 +118,8 @@ public record Setup(Map<String, String> parts) {
                 + flag("-z", method.blocking(), 0)
                 + flag("-a", method.average(), 1)
                 + flag("-u", method.unalignElements(), 0)
+                + flag("-F", method.cacheFlushInterval(), 0)
+                + (method.rotatingTensor() ? " -E 1" : "")
                 + (method.cpuTime() ? " -C 1" : "")
                 + (method.oneBuffer() ? " on one buffer" : "");
     }

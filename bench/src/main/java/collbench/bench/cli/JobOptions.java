@@ -73,6 +73,7 @@ public final class JobOptions {
     @Option(
             names = {"-y", "--stream_null"},
             paramLabel = "0|1",
+            converter = ReusedFlags.NullStream.class,
             description = "Use the GPU's null stream (0).")
     private int nullStream;
 
@@ -85,6 +86,7 @@ public final class JobOptions {
     @Option(
             names = {"-x", "--cta_policy"},
             paramLabel = "0|1|2",
+            converter = ReusedFlags.CtaPolicy.class,
             description = "NCCL's CTA policy.")
     private @Nullable Integer ctaPolicy;
 

@@ -122,8 +122,14 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
             description = "Leave the first N single operations out of the tails (0).")
     private int perIterationSkip;
 
-    @Option(names = "-M", paramLabel = "0|1", description = "Report the memory used (0).")
+    @Option(
+            names = {"-M", "--memory_report"},
+            paramLabel = "0|1",
+            description = "Report the memory used (0).")
     private int memoryReport;
+
+    @Mixin
+    private RcclOptions rccl = new RcclOptions();
 
     @Option(
             names = {"-D", "--device_implementation"},
@@ -142,10 +148,13 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
     @Override
     public ExitStatus call() {
         refuseWhatIsNotBuilt();
-        NcclTable.Columns columns =
-                new NcclTable.Columns(Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip);
-        Request request = job.request(arguments(), SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns));
+        rccl.refuseWhatIsNotBuilt(arguments());
+        NcclTable.Columns columns = new NcclTable.Columns(
+                Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip, rccl.placements());
+        SweepOutputs files = SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns);
         SizeRange range = sizes.range();
+        Request request = job.request(
+                arguments(), rccl.report(scope(), range).map(files::with).orElse(files));
         Plan plan = new Plan(
                 scope(),
                 range,
@@ -153,6 +162,7 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
                 new Sampling(
                         timing.budgetNs(), timing.tailSamples(), Flags.inRange("-K", perIterationSkip, 0, 1_000_000)),
                 Flags.atLeast("-N", cycles, 0),
+                rccl.delayUs(),
                 columns,
                 Flags.isOn("-M", memoryReport) || job.asksForMemoryReport(),
                 floors.stream().map(BusbwFloor::parse).toList(),
@@ -170,7 +180,8 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
                         Collectives.ALL,
                         Collectives::named),
                 Flags.choose(algorithms, Algorithms.ALL, name -> Named.find("algorithm", name, Algorithms.ALL)),
-                Flags.choose(types, allTypes, name -> Named.find("data type", name, allTypes)),
+                // rccl-tests spells f8e4m3 as fp8_e4m3.
+                Flags.choose(types.replace("fp8_e", "f8e"), allTypes, name -> Named.find("data type", name, allTypes)),
                 Flags.choose(ops, allOps, name -> Named.find("operation", name, allOps)),
                 root.matches("\\d+") ? OptionalInt.of(Integer.parseInt(root)) : OptionalInt.empty());
     }

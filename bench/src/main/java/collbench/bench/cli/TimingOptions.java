@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
 /** How each point is timed and checked. */
 final class TimingOptions {
     private static final int MOST_TAIL_SAMPLES = 10_000_000;
+    private static final int MOST_UNALIGN_ELEMENTS = 1 << 20;
 
     @Option(
             names = {"-n", "--iters"},
@@ -64,11 +65,24 @@ final class TimingOptions {
     @Option(
             names = {"-u", "--unalign"},
             paramLabel = "N",
+            converter = ReusedFlags.Unalign.class,
             description = "Start the buffers at this element (0).")
     private int unalign;
 
     @Option(names = "--one-buffer", description = "Do not rotate the buffers. With -z 3, that is how OSU times.")
     private boolean oneBuffer;
+
+    @Option(
+            names = {"-E", "--rotating_tensor"},
+            paramLabel = "0|1",
+            description = "Take turns on two positions in the buffers, 192 MiB apart, as rccl-tests does (0).")
+    private int rotatingTensor;
+
+    @Option(
+            names = {"-F", "--cache_flush"},
+            paramLabel = "N",
+            description = "Flush an AMD GPU's instruction cache before every Nth operation; 0 (default) for never.")
+    private int cacheFlushInterval;
 
     @Option(
             names = "--time-per-point",
@@ -89,6 +103,11 @@ final class TimingOptions {
         Flags.refuseIf(
                 request.options().nullStream() && graphLaunches > 0,
                 "-y 1 cannot be combined with -G: the null stream cannot be captured");
+        Flags.refuseIf(rotatingTensor == 1 && oneBuffer, "-E 1 cannot be combined with --one-buffer");
+        Flags.refuseIf(
+                unalign > MOST_UNALIGN_ELEMENTS,
+                "-u must be from 0 to " + MOST_UNALIGN_ELEMENTS + ", not " + unalign
+                        + "; the CU mask of older rccl-tests is not supported, so remove it");
         if (iterations != null) {
             Flags.atLeast("-n", iterations, 1);
         }
@@ -106,9 +125,11 @@ final class TimingOptions {
                 Flags.atLeast("-G", graphLaunches, 0),
                 Flags.inRange("-z", blocking, 0, 3),
                 Flags.inRange("-a", average, 0, 3),
-                Flags.inRange("-u", unalign, 0, 1 << 20),
+                Flags.inRange("-u", unalign, 0, MOST_UNALIGN_ELEMENTS),
                 Flags.isOn("-C", cpuTime),
-                oneBuffer);
+                oneBuffer,
+                Flags.isOn("-E", rotatingTensor),
+                Flags.atLeast("-F", cacheFlushInterval, 0));
     }
 
     long budgetNs() {

@@ -48,7 +48,9 @@ final class NcclLog {
     private static final Pattern DRIVER = Pattern.compile("INFO cudaDriverVersion (\\d+)");
     private static final Pattern RCCL_BANNER = Pattern.compile("rccl-tests: Version (\\S+)");
     private static final Pattern TAIL_ROW =
-            Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:\\s+[\\d.e+NA/]+){10})$");
+            Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:(?:\\s+[\\d.e+NA/]+){5}){1,2})$");
+    private static final int TAIL_CELLS_PER_HALF = 5;
+    private static final Pattern CACHE_FLUSH = Pattern.compile("# Cache flush interval: (\\d{1,9})\\b");
 
     private final List<Draft> drafts = new ArrayList<>();
     private Part part = Part.FOOTER;
@@ -222,6 +224,10 @@ final class NcclLog {
             NcclParameters.revise(draft.run, "blocking", NcclParameters.blockingMode(text));
         } else if (text.contains("# Adaptive sampling")) {
             NcclParameters.revise(draft.run, "iters", 0);
+        } else if (text.contains("# Rotating tensor")) {
+            NcclParameters.revise(draft.run, "rotating", 1);
+        } else if (found(CACHE_FLUSH, text) instanceof Matcher flush) {
+            NcclParameters.revise(draft.run, "flush", Integer.parseInt(flush.group(1)));
         } else if (text.contains("# Avg bus bandwidth") && text.endsWith("FAILED")) {
             draft.fail(Status.ERROR, Draft.UNDER_MIN_BW);
         } else if (part == Part.FOOTER && found(TAIL_ROW, text) instanceof Matcher tails) {
@@ -232,8 +238,7 @@ final class NcclLog {
     }
 
     private void readTails(String[] cells, Draft draft) {
-        int cellsPerHalf = cells.length / 2;
-        for (int first = 0; first < cells.length && tailRow < draft.rows.size(); first += cellsPerHalf) {
+        for (int first = 0; first < cells.length && tailRow < draft.rows.size(); first += TAIL_CELLS_PER_HALF) {
             Draft.Row row = draft.rows.get(tailRow++);
             row.p50Us = Draft.number(cells[first + 1]);
             row.p99Us = Draft.number(cells[first + 2]);

@@ -62,7 +62,9 @@ final class NcclParameters {
                 MEAN_OVER_RANKS,
                 0,
                 false,
-                false);
+                false,
+                config.path("rotating_tensor").asBoolean(),
+                config.path("cache_flush").asInt());
     }
 
     /** The value of {@code -z} that a "Blocking Enabled" line describes. */
@@ -73,7 +75,7 @@ final class NcclParameters {
         return line.contains("barrier") && !line.contains("no barrier") ? 1 : 2;
     }
 
-    /** Adds what a later line says: {@code blocking}, {@code cputime}, or {@code iters}, where 0 is adaptive. */
+    /** Adds what a later line says: {@code blocking}, {@code cputime}, {@code rotating}, {@code flush}, or {@code iters}, where 0 is adaptive. */
     static void revise(RunResult.Builder run, String parameter, int value) {
         Method old = run.method;
         if (old != null) {
@@ -93,7 +95,9 @@ final class NcclParameters {
                     old.average(),
                     old.unalignElements(),
                     parameter.equals("cputime") || old.cpuTime(),
-                    old.oneBuffer());
+                    old.oneBuffer(),
+                    parameter.equals("rotating") || old.rotatingTensor(),
+                    parameter.equals("flush") ? value : old.cacheFlushInterval());
         }
     }
 }

@@ -92,6 +92,9 @@ public final class ResultFiles {
             if (JSON_START.matcher(head).lookingAt()) {
                 return JsonLogs.read(in, inFull);
             }
+            if (head.startsWith(RcclCsv.START)) {
+                return RcclCsv.read(in);
+            }
             NcclLog nccl = new NcclLog();
             OsuLog osu = new OsuLog();
             LogLines.read(new InputStreamReader(in, UTF_8), line -> {

@@ -83,6 +83,12 @@ final class NcclJson {
                 .put("per_iter_timing", String.valueOf(columns.perIteration()))
                 .put("per_iter_skip", columns.perIterationSkip())
                 .put("parallel_init", "false");
+        if (method.rotatingTensor()) {
+            config.put("rotating_tensor", "true");
+        }
+        if (method.cacheFlushInterval() > 0) {
+            config.put("cache_flush", method.cacheFlushInterval());
+        }
         ArrayNode devices = config.putArray("devices");
         for (RankInfo rank : run.devices()) {
             devices.addObject()
@@ -103,8 +109,9 @@ final class NcclJson {
                 .put("type", first.type())
                 .put("redop", first.op())
                 .put("root", String.format(Locale.ROOT, "%6d", first.root()));
-        putHalf(result, "out_of_place", row.outOfPlace(), method, columns);
-        putHalf(result, "in_place", row.inPlace(), method, columns);
+        for (boolean inPlace : columns.placements().inPlace()) {
+            putHalf(result, inPlace ? "in_place" : "out_of_place", row.half(inPlace), method, columns);
+        }
         Batches batches = first.batches();
         result.put(
                 "actual_iterations",

@@ -12,11 +12,14 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +28,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NcclTable {
     /**
-     * What is printed beyond the usual columns.
+     * Which columns are printed.
      *
      * @param timestamps {@code -S}
      * @param perIteration {@code -I}: four more columns in each half, from the tail pass
      * @param perIterationSkip {@code -K}
+     * @param placements {@code -O}
      */
-    public record Columns(boolean timestamps, boolean perIteration, int perIterationSkip) {
-        public static final Columns PLAIN = new Columns(false, false, 0);
+    public record Columns(boolean timestamps, boolean perIteration, int perIterationSkip, Placements placements) {
+        public static final Columns PLAIN = new Columns(false, false, 0, Placements.BOTH);
     }
 
     static final String LIBRARY = "library";
@@ -97,12 +101,11 @@ public final class NcclTable {
         headings(method.cpuTime() ? "cputime" : "time");
     }
 
-    public void row(Point outOfPlace, Point inPlace) {
-        line(format(
-                        "%12d  %12d  %8s  %6s  %6d",
-                        outOfPlace.bytes(), outOfPlace.count(), outOfPlace.type(), outOfPlace.op(), outOfPlace.root())
-                + half(outOfPlace)
-                + half(inPlace)
+    /** Takes a point for each placement, the one out of place first. */
+    public void row(Point... halves) {
+        Point first = halves[0];
+        line(format("%12d  %12d  %8s  %6s  %6d", first.bytes(), first.count(), first.type(), first.op(), first.root())
+                + Arrays.stream(halves).map(this::half).collect(Collectors.joining())
                 + (columns.timestamps ? format("%21s", localTime(Instant.now())) : ""));
     }
 
@@ -124,14 +127,15 @@ public final class NcclTable {
         if (points.stream().allMatch(point -> point.tail() == null)) {
             return;
         }
-        line(format("# %-36s  %-43s  %s", "Single operations (us)", "out of place", "in place"));
+        line((format("# %-36s", "Single operations (us)")
+                        + eachHalf(inPlace -> format("  %-43s", inPlace ? "in place" : "out of place")))
+                .stripTrailing());
         line(format(TAIL_POINT, "size", "type", "redop", "root")
-                + format(TAIL_HALF, "samples", "p50", "p99", "p99.9", "max").repeat(2));
+                + eachHalf(_ -> format(TAIL_HALF, "samples", "p50", "p99", "p99.9", "max")));
         for (TableRow row : TableRow.pair(points)) {
             Point first = row.first();
             line(format(TAIL_POINT, first.bytes(), first.type(), first.op(), first.root())
-                    + tail(row.outOfPlace())
-                    + tail(row.inPlace()));
+                    + eachHalf(inPlace -> tail(row.half(inPlace))));
         }
         line("#");
     }
@@ -210,6 +214,12 @@ public final class NcclTable {
                         default -> "a wait and an untimed barrier follow every group of -m operations";
                     });
         }
+        if (method.rotatingTensor()) {
+            comment("Rotating tensor: operations take turns on two positions in the buffers");
+        }
+        if (method.cacheFlushInterval() > 0) {
+            comment("Cache flush interval: " + method.cacheFlushInterval() + " (operations; the flush is timed)");
+        }
         if (columns.perIteration) {
             comment("Per-Iteration Report: i_* come from a separate pass, each operation as long as its slowest rank"
                     + (columns.perIterationSkip > 0 ? "; the first " + columns.perIterationSkip + " are skipped" : ""));
@@ -225,13 +235,22 @@ public final class NcclTable {
             units += format(PER_ITERATION, "(us)", "(us)", "(us)", "(%)");
             placements = format("%44s%58s", "out-of-place (+ per-iteration)", "in-place (+ per-iteration)");
         }
+        if (columns.placements != Placements.BOTH) {
+            String name = columns.placements == Placements.IN_PLACE ? "in-place" : "out-of-place";
+            placements = columns.perIteration ? format("%71s", name + " (+ per-iteration)") : format("%35s", name);
+        }
+        int halves = columns.placements.inPlace().size();
         line(format(POINT_HEADING, "", "", "", "", "") + placements);
         line(format(POINT_HEADING, "size", "count", "type", "redop", "root")
-                + names.repeat(2)
+                + names.repeat(halves)
                 + timestampHeading("timestamp"));
         line(format(POINT_HEADING, "(B)", "(elements)", "", "", "")
-                + units.repeat(2)
+                + units.repeat(halves)
                 + timestampHeading("%Y-%m-%d %H:%M:%S"));
+    }
+
+    private String eachHalf(Function<Boolean, String> textByInPlace) {
+        return columns.placements.inPlace().stream().map(textByInPlace).collect(Collectors.joining());
     }
 
     private String timestampHeading(String text) {

@@ -1,5 +1,6 @@
 package collbench.bench.output;
 
+import collbench.core.result.Method;
 import collbench.core.result.PerRank;
 import collbench.core.result.RunResult;
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -63,6 +64,7 @@ public final class ResultJson {
                 .withConfigOverride(List.class, lists -> lists.setSetterInfo(absentIsEmpty))
                 .withConfigOverride(Map.class, maps -> maps.setSetterInfo(absentIsEmpty))
                 .addMixIn(PerRank.class, PerRankLayout.class)
+                .addMixIn(Method.class, MethodLayout.class)
                 .enable(SerializationFeature.INDENT_OUTPUT)
                 .defaultPrettyPrinter(new DefaultPrettyPrinter(separators)
                         .withArrayIndenter(DefaultPrettyPrinter.NopIndenter.instance))
@@ -79,6 +81,15 @@ public final class ResultJson {
 
         @JsonSerialize(contentUsing = SinglePrecision.class)
         List<Double> maxUs();
+    }
+
+    /** Left out when off: a history knows a run by a digest of its JSON, which must not change with a new release. */
+    interface MethodLayout {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean rotatingTensor();
+
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        int cacheFlushInterval();
     }
 
     static final class SinglePrecision extends JsonSerializer<Double> {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The files that a sweep was asked for with {@code --output} and {@code -J}. */
+/** The files that a sweep was asked for with {@code --output}, {@code -J} and {@code -X}. */
 public final class SweepOutputs {
     @FunctionalInterface
     private interface Writer {
@@ -60,6 +60,18 @@ public final class SweepOutputs {
                         .map(path -> new Output(path, formatOf(path)))
                         .toList(),
                 ncclJson.map(path -> new NcclJsonFiles(path, columns)));
+    }
+
+    /** These files and that of {@code -X}. */
+    public SweepOutputs with(RcclReport report) {
+        Path place = report.path().toAbsolutePath().normalize();
+        if (outputs.stream()
+                .anyMatch(output -> output.path.toAbsolutePath().normalize().equals(place))) {
+            throw BenchException.badInput("-X and --output both name " + report.path() + "; give each its own file");
+        }
+        List<Output> all = new ArrayList<>(outputs);
+        all.add(new Output(report.path(), new Format("", report::write)));
+        return new SweepOutputs(all, ncclJson);
     }
 
     public void checkWritable() {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The two points that share a row of nccl-tests' table. A run that was cut short may lack one of them. */
+/** The two points that share a row of nccl-tests' table. A run with {@code -O}, or one cut short, may lack one of them. */
 record TableRow(@Nullable Point outOfPlace, @Nullable Point inPlace) {
     /** {@code points} are in the order measured: each size out of place, then in place. */
     static List<TableRow> pair(List<Point> points) {
@@ -22,6 +22,11 @@ record TableRow(@Nullable Point outOfPlace, @Nullable Point inPlace) {
             }
         }
         return rows;
+    }
+
+    @Nullable
+    Point half(boolean isInPlace) {
+        return isInPlace ? inPlace : outOfPlace;
     }
 
     Point first() {

@@ -1,12 +1,14 @@
 package collbench.bench.sweep;
 
 import collbench.bench.cluster.Worker;
+import collbench.bench.timing.RotatingTensor;
 import collbench.core.Sizes;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Communicator;
 import collbench.core.collective.Call;
 import collbench.core.collective.Workload;
+import collbench.core.result.Method;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,21 +24,41 @@ public final class Buffers implements AutoCloseable {
 
     /** Every worker calls this together. */
     public Buffers(Worker worker, Algorithm algorithm, long windowBytes, int unalignElements) {
+        this(worker, algorithm, windowBytes, unalignElements, 0);
+    }
+
+    /** With {@code extraBytes} after the window. */
+    Buffers(Worker worker, Algorithm algorithm, long windowBytes, int unalignElements, long extraBytes) {
         this.windowBytes = windowBytes;
         this.unalignElements = unalignElements;
         long bytes = Math.max(
                         windowBytes,
                         (long) SMALLEST_BLOCK_BYTES * worker.communicator().size())
-                + (long) unalignElements * Long.BYTES;
+                + (long) unalignElements * Long.BYTES
+                + extraBytes;
         worker.progress().phase("allocating buffers of " + Sizes.format(bytes));
         this.send = worker.agree(() -> algorithm.allocate(worker.communicator(), bytes));
         this.receive = worker.agree(() -> algorithm.allocate(worker.communicator(), bytes));
     }
 
+    /** What the method needs in each buffer beyond the largest message. */
+    static long extraBytes(Method method) {
+        return method.rotatingTensor() ? RotatingTensor.DISTANCE_BYTES : 0;
+    }
+
     /** The workload on these buffers, rotating through as many slots as fit and as {@code operations} would use. */
     public List<Call> calls(Communicator communicator, Workload work, long operations) {
         int slots = Math.clamp(Math.min(operations, windowBytes / Math.max(1, work.bytes())), 1, Integer.MAX_VALUE);
-        long offsetBytes = (long) unalignElements * work.type().bytes();
+        return callsFrom(0, communicator, work, slots);
+    }
+
+    /** The workload at the second position of a rotating tensor. */
+    List<Call> farCalls(Communicator communicator, Workload work) {
+        return callsFrom(RotatingTensor.DISTANCE_BYTES, communicator, work, 1);
+    }
+
+    private List<Call> callsFrom(long startBytes, Communicator communicator, Workload work, int slots) {
+        long offsetBytes = startBytes + (long) unalignElements * work.type().bytes();
         return IntStream.range(0, send.size())
                 .mapToObj(local -> communicator.call(
                         work,

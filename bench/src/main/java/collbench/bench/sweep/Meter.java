@@ -1,11 +1,15 @@
 package collbench.bench.sweep;
 
 import collbench.bench.cluster.Worker;
+import collbench.bench.output.Placements;
 import collbench.bench.timing.BatchPass;
 import collbench.bench.timing.BatchPass.Limits;
+import collbench.bench.timing.CacheFlushing;
 import collbench.bench.timing.Jmh;
+import collbench.bench.timing.RotatingTensor;
 import collbench.bench.timing.TailPass;
 import collbench.bench.timing.TimedLoop;
+import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.backend.Communicator;
@@ -44,6 +48,7 @@ public final class Meter {
     private final Algorithm algorithm;
     private final Buffers buffers;
     private final Checker checker;
+    private final List<Runnable> cacheFlushes;
     private long lastOperationNs;
 
     public Meter(Worker worker, Method method, Sampling sampling, Algorithm algorithm, Buffers buffers, Workload kind) {
@@ -54,6 +59,21 @@ public final class Meter {
         this.algorithm = algorithm;
         this.buffers = buffers;
         this.checker = new Checker(worker, kind);
+        this.cacheFlushes = cacheFlushes(worker, method);
+    }
+
+    /** One for each of the worker's ranks, or none without {@code -F}. */
+    static List<Runnable> cacheFlushes(Worker worker, Method method) {
+        if (method.cacheFlushInterval() == 0) {
+            return List.of();
+        }
+        return worker.communicator().members().stream()
+                .map(member -> member.memory()
+                        .instructionCacheFlush()
+                        .orElseThrow(() -> BenchException.badInput(
+                                "-F flushes an AMD GPU's instruction cache, and does not go with "
+                                        + worker.selection().memory().label() + " memory; remove it")))
+                .toList();
     }
 
     /** The workload at its smallest count that still moves data. */
@@ -65,6 +85,11 @@ public final class Meter {
 
     /** Prepares for measuring {@code points}, which differ only in their count. */
     public void warm(List<Workload> points) {
+        warm(points, Placements.BOTH);
+    }
+
+    /** The warm-up runs out of place whatever is measured, as in rccl-tests. */
+    void warm(List<Workload> points, Placements placements) {
         // The library first, so that its large messages do not push the timed code out of the caches again.
         points.forEach(this::warmLibrary);
         Workload smallest = smallest(points.getFirst());
@@ -73,7 +98,9 @@ public final class Meter {
         if (algorithm.variesWithSize() && longCount > smallest.count()) {
             warmJit(smallest.withCount(longCount).withInPlace(false));
         }
-        warmJit(smallest.withInPlace(true));
+        if (placements.inPlace().contains(true)) {
+            warmJit(smallest.withInPlace(true));
+        }
     }
 
     /** Runs the very code that will be timed, until the JIT compiler is done with it. */
@@ -86,7 +113,7 @@ public final class Meter {
                     List.of(
                             () -> trial.batches(3, JIT_WARMUP),
                             () -> new TailPass(
-                                    trial.operation, worker, trial.slots(), tails, JIT_WARMUP.budgetNs() / 2)));
+                                    trial.operation, worker, trial.slots, tails, JIT_WARMUP.budgetNs() / 2)));
         }
     }
 
@@ -94,16 +121,8 @@ public final class Meter {
     private void warmLibrary(Workload work) {
         if (method.warmupIterations() > 0) {
             enter("warming up", work);
-            List<Call> calls = buffers.calls(communicator, work, method.oneBuffer() ? 1 : method.warmupIterations());
-            try (Operation operation = prepare(calls)) {
-                new TimedLoop(
-                                operation,
-                                communicator,
-                                worker,
-                                method.warmupIterations(),
-                                1,
-                                0,
-                                calls.getFirst().slots())
+            try (Trial trial = new Trial(work, method.warmupIterations())) {
+                new TimedLoop(trial.operation, communicator, worker, method.warmupIterations(), 1, 0, trial.slots)
                         .runNs();
             }
         }
@@ -128,7 +147,7 @@ public final class Meter {
                                     new TailPass(
                                             trial.operation,
                                             worker,
-                                            trial.slots(),
+                                            trial.slots,
                                             samples,
                                             sampling.tailSamples().isPresent()
                                                     ? Long.MAX_VALUE
@@ -222,20 +241,32 @@ public final class Meter {
     private final class Trial implements AutoCloseable {
         final List<Call> calls;
         final Operation operation;
+        final int slots;
         final TimedLoop once;
         final List<Operation> graphs = new ArrayList<>();
         long operationsPerBatch;
 
         Trial(Workload work) {
-            long operations = (long) Objects.requireNonNullElse(method.iterations(), BATCH_ITERATIONS)
-                    * method.aggregatedIterations();
-            calls = buffers.calls(communicator, work, method.oneBuffer() ? 1 : operations);
-            operation = prepare(calls);
-            once = new TimedLoop(operation, communicator, worker, 1, 1, 0, 1);
+            this(
+                    work,
+                    (long) Objects.requireNonNullElse(method.iterations(), BATCH_ITERATIONS)
+                            * method.aggregatedIterations());
         }
 
-        int slots() {
-            return calls.getFirst().slots();
+        /** What {@code -E} and {@code -F} add is wrapped around the operation, so that a run without them pays nothing. */
+        Trial(Workload work, long operations) {
+            boolean rotatingTensor = method.rotatingTensor();
+            calls = buffers.calls(communicator, work, method.oneBuffer() || rotatingTensor ? 1 : operations);
+            Operation collective = rotatingTensor
+                    ? new RotatingTensor(prepare(calls), prepare(buffers.farCalls(communicator, work)))
+                    : prepare(calls);
+            int positions =
+                    rotatingTensor ? RotatingTensor.SLOTS : calls.getFirst().slots();
+            operation = cacheFlushes.isEmpty()
+                    ? collective
+                    : new CacheFlushing(collective, positions, method.cacheFlushInterval(), cacheFlushes);
+            slots = cacheFlushes.isEmpty() ? positions : CacheFlushing.SLOTS;
+            once = new TimedLoop(operation, communicator, worker, 1, 1, 0, 1);
         }
 
         BatchPass batches(int iterations, Limits limits) {
@@ -246,7 +277,7 @@ public final class Meter {
                     iterations,
                     method.aggregatedIterations(),
                     method.blocking(),
-                    slots());
+                    slots);
             operationsPerBatch =
                     (long) iterations * method.aggregatedIterations() * Math.max(1, method.graphLaunches());
             return new BatchPass(

@@ -10,6 +10,7 @@ import java.util.OptionalDouble;
  * A checked sweep, the same on all ranks.
  *
  * @param cycles {@code -N}; 0 for ever
+ * @param delayUs rccl-tests' {@code -q}: the pause after each out-of-place point
  * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
  */
 public record Plan(
@@ -18,6 +19,7 @@ public record Plan(
         Method method,
         Sampling sampling,
         int cycles,
+        int delayUs,
         NcclTable.Columns columns,
         boolean memoryReport,
         List<BusbwFloor> floors,

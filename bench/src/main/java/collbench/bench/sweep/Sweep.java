@@ -2,6 +2,7 @@ package collbench.bench.sweep;
 
 import collbench.bench.cluster.Selection;
 import collbench.bench.cluster.Worker;
+import collbench.bench.output.Placements;
 import collbench.bench.sweep.Agenda.Series;
 import collbench.bench.sweep.Agenda.Table;
 import collbench.core.ExitStatus;
@@ -13,10 +14,15 @@ import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.host.NativeSum;
 import collbench.core.result.Point;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** One worker's way through a plan. Every worker does the same, and the one that leads also reports. */
 public final class Sweep {
+    private static final long PAUSE_STEP_NS = 100_000_000;
+
     private final Plan plan;
     private final Worker worker;
     private final Optional<SweepReport> report;
@@ -34,9 +40,14 @@ public final class Sweep {
                     Backend.Feature.GRAPHS,
                     plan.method().graphLaunches() > 0,
                     "-G");
-            return plan;
+            return Meter.cacheFlushes(worker, plan.method());
         });
-        Capacity capacity = Capacity.of(plan.sizes(), worker);
+        if (plan.method().unalignElements() > 0
+                && worker.selection().memory().label().equals("rocm")) {
+            worker.warn("-u " + plan.method().unalignElements() + " misaligns the buffers, as in current rccl-tests;"
+                    + " if the script means the CU mask of older versions, remove it");
+        }
+        Capacity capacity = Capacity.of(plan, worker);
         Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), plan.method().graphLaunches() > 0, worker);
         report.ifPresent(to -> to.begin(capacity, agenda.skipped()));
         if (worker.communicator().members().getFirst().memory().onHost()
@@ -55,8 +66,8 @@ public final class Sweep {
         Memory memory = communicator.members().getFirst().memory();
         long freeAtStart = memory.freeBytes();
         Algorithm algorithm = worker.join(table.algorithm());
-        Buffers buffers =
-                new Buffers(worker, algorithm, windowBytes, plan.method().unalignElements());
+        Buffers buffers = new Buffers(
+                worker, algorithm, windowBytes, plan.method().unalignElements(), Buffers.extraBytes(plan.method()));
         long freeWithBuffers = memory.freeBytes();
         report.ifPresent(to -> to.beginTable(table));
         table.series()
@@ -75,13 +86,28 @@ public final class Sweep {
     }
 
     private void run(Series series, Meter meter) {
-        meter.warm(series.sizes().stream().map(series::at).toList());
+        Placements placements = plan.columns().placements();
+        meter.warm(series.sizes().stream().map(series::at).toList(), placements);
         for (long cycle = 0; cycle < plan.cycles() || plan.cycles() == 0; cycle++) {
             for (long size : series.sizes()) {
-                Point outOfPlace = meter.measure(series.at(size));
-                Point inPlace = meter.measure(series.at(size).withInPlace(true));
-                report.ifPresent(to -> to.row(outOfPlace, inPlace));
+                List<Point> row = new ArrayList<>();
+                for (boolean inPlace : placements.inPlace()) {
+                    row.add(meter.measure(series.at(size).withInPlace(inPlace)));
+                    if (!inPlace) {
+                        pause();
+                    }
+                }
+                report.ifPresent(to -> to.row(row));
             }
+        }
+    }
+
+    /** In short steps, so that the watchdog does not take a long pause for a stall. */
+    private void pause() {
+        long endNs = System.nanoTime() + plan.delayUs() * 1000L;
+        for (long leftNs = endNs - System.nanoTime(); leftNs > 0; leftNs = endNs - System.nanoTime()) {
+            LockSupport.parkNanos(Math.min(leftNs, PAUSE_STEP_NS));
+            worker.progress().pulse().beat();
         }
     }
 }

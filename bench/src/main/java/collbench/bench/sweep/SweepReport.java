@@ -67,21 +67,20 @@ final class SweepReport {
                 journal.snapshot(), next.collective().label(), next.algorithm().label());
     }
 
-    void row(Point outOfPlace, Point inPlace) {
-        List<Point> both = List.of(outOfPlace, inPlace);
-        ofTable.addAll(both);
+    void row(List<Point> points) {
+        ofTable.addAll(points);
         journal.update(result -> {
-            result.points.addAll(both);
+            result.points.addAll(points);
             // A library may only now have chosen its network.
             result.transport = worker.communicator().transport();
             if (plan.cycles() == 0 && result.points.size() > MOST_ENDLESS_POINTS) {
-                result.points.subList(0, both.size()).clear();
+                result.points.subList(0, points.size()).clear();
                 ofTable.clear();
             }
         });
         journal.checkpoint();
-        table.row(outOfPlace, inPlace);
-        both.forEach(this::reportWrongData);
+        table.row(points.toArray(Point[]::new));
+        points.forEach(this::reportWrongData);
     }
 
     void endTable() {

@@ -38,6 +38,21 @@ class ResultFilesTest {
     @TempDir
     Path folder;
 
+    @ParameterizedTest
+    @ValueSource(strings = {"8", "4,4,2", "2,4,2,2"})
+    void readsEachLayoutOfRcclTestsCsv(String job) throws IOException {
+        String csv =
+                "numCycle,collective,...\n0,\"AllGather\"," + job + ",4096,\"half\",\"none\",1,8.0,0.512,0.448,\"0\"\n";
+        RunResult run = only(csv);
+
+        assertThat(run.ranks()).isEqualTo(8);
+        assertThat(run.points())
+                .extracting(Point::collective, Point::count, Point::inPlace, Point::timeUs, Point::wrong)
+                .containsExactly(tuple("all_gather", 256L, true, 8.0, 0L));
+        assertThatThrownBy(() -> only(csv + "0,\"AllGather\"," + job + ",8192,\"half\",\"none\",1,8"))
+                .hasMessageContaining("line 3 is cut short");
+    }
+
     @Test
     void readsTheCurrentLayout() throws IOException {
         RunResult run = only(text("current.log"));

@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.analysis.BusbwFloor;
 import collbench.bench.cluster.Worker;
+import collbench.bench.timing.CacheFlushing;
 import collbench.bench.timing.Jmh;
+import collbench.bench.timing.RotatingTensor;
 import collbench.bench.timing.TailPass;
 import collbench.bench.timing.TimedLoop;
 import collbench.bench.watch.Progress;
+import collbench.core.algorithm.Algorithms;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Operation;
 import collbench.core.collective.AllReduce;
+import collbench.core.collective.Call;
 import collbench.core.collective.Workload;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
@@ -48,6 +52,36 @@ class TimedRegionTest {
         loop.runNs();
         assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
         assertThat(slots).containsExactly(0, 1, 2, 3, 0, 1);
+    }
+
+    @Test
+    void eachBatchStartsWithAFlushAndTakesTurnsOnTheTwoPositions() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Worker worker = worker();
+        StringBuilder events = new StringBuilder(100);
+        Operation rotating = new RotatingTensor(
+                slot -> events.append('a').append(slot),
+                slot -> events.append('b').append(slot));
+        Operation flushing = new CacheFlushing(rotating, RotatingTensor.SLOTS, 3, List.of(() -> events.append('F')));
+        TimedLoop loop = new TimedLoop(flushing, worker.communicator(), worker, 5, 1, 0, CacheFlushing.SLOTS);
+        loop.runNs();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        loop.runNs();
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
+        assertThat(events).hasToString("Fa0b0a0Fb0a0".repeat(2));
+    }
+
+    @Test
+    void aRotatingTensorsSecondPositionLies192MibOn() {
+        Worker worker = worker();
+        Workload work = new Workload(new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 256, 1, false);
+        try (Buffers buffers = new Buffers(worker, Algorithms.LIBRARY, 1024, 0, RotatingTensor.DISTANCE_BYTES)) {
+            Call near = buffers.calls(worker.communicator(), work, 1).getFirst();
+            Call far = buffers.farCalls(worker.communicator(), work).getFirst();
+
+            assertThat(far.sendAddress() - near.sendAddress()).isEqualTo(201_326_592);
+            assertThat(far.receiveAddress() - near.receiveAddress()).isEqualTo(201_326_592);
+        }
     }
 
     @Test
