@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Backends and tools are built against {@code core}. Its types may grow, but keep all that a release offered. */
+@SuppressWarnings({"unused", "EffectivelyPrivate"}) // The sample types are read by reflection.
 class ReleasedApiTest {
     @Test
     void everyReleasedTypeIsStillCompatible() throws IOException {
