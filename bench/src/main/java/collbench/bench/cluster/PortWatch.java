@@ -1,5 +1,6 @@
 package collbench.bench.cluster;
 
+import collbench.bench.node.ErrorCounters;
 import collbench.bench.node.Port;
 import collbench.bench.node.Sysfs;
 import collbench.core.backend.Job;
@@ -46,8 +47,9 @@ final class PortWatch {
                 // A counter that fell was reset, and has counted what it shows since.
                 long start = before.getOrDefault(name, now);
                 long moved = now < start ? now : now - start;
-                if (moved > 0 || Sysfs.saturated(name, now)) {
-                    Collections.addAll(words, name, Long.toString(moved), Long.toString(now));
+                boolean saturated = sysfs.saturated(port, name, now);
+                if (moved > 0 || saturated) {
+                    Collections.addAll(words, name, Long.toString(moved), Boolean.toString(saturated));
                 }
             });
             mine.add(words);
@@ -58,9 +60,11 @@ final class PortWatch {
     static Optional<String> warning(List<PortCounters> all) {
         List<String> moved = new ArrayList<>();
         for (PortCounters port : all) {
-            port.moved()
-                    .forEach((name, count) -> moved.add(
-                            port.host() + " " + port.device() + ":" + port.port() + " " + name + " +" + count));
+            port.moved().forEach((name, count) -> {
+                if (!ErrorCounters.isRetransmission(name)) {
+                    moved.add(port.host() + " " + port.device() + ":" + port.port() + " " + name + " +" + count);
+                }
+            });
         }
         return moved.isEmpty()
                 ? Optional.empty()
@@ -74,7 +78,7 @@ final class PortWatch {
             if (!words.get(i + 1).equals("0")) {
                 moved.put(words.get(i), Long.parseLong(words.get(i + 1)));
             }
-            if (Sysfs.saturated(words.get(i), Long.parseLong(words.get(i + 2)))) {
+            if (Boolean.parseBoolean(words.get(i + 2))) {
                 saturated.add(words.get(i));
             }
         }

@@ -5,11 +5,31 @@ package collbench.bench.node;
  *
  * @param state such as {@code ACTIVE}, {@code INIT} or {@code DOWN}
  * @param physicalState such as {@code LinkUp}, {@code Polling} or {@code Disabled}
- * @param linkLayer {@code InfiniBand}, {@code Ethernet} for RoCE, or {@code Unknown}
+ * @param linkLayer {@code InfiniBand}, {@code Ethernet} for RoCE, or {@code Unknown}, as for EFA
  * @param model the adapter's type; empty if its driver does not tell
+ * @param board the product that the chip is built into: its {@code board_id}, or else its PCI ids; empty for a software
+ *     device
  */
 public record Port(
-        String device, int number, String state, String physicalState, String linkLayer, double rateGbS, String model) {
+        String device,
+        int number,
+        String state,
+        String physicalState,
+        String linkLayer,
+        double rateGbS,
+        String model,
+        String board) {
+    public Port(
+            String device,
+            int number,
+            String state,
+            String physicalState,
+            String linkLayer,
+            double rateGbS,
+            String model) {
+        this(device, number, state, physicalState, linkLayer, rateGbS, model, "");
+    }
+
     public boolean up() {
         return state.startsWith("ACTIVE");
     }
@@ -17,5 +37,15 @@ public record Port(
     /** Such as {@code mlx5_0:1}, as UCX and NCCL name it. */
     public String name() {
         return device + ":" + number;
+    }
+
+    /**
+     * Whether the two should be equally fast. The model says less than the board: one chip is sold at several speeds, and
+     * bnxt_re gives a free description in its place. A software device is as fast as the interface below it.
+     */
+    public boolean isLike(Port other) {
+        return linkLayer.equals(other.linkLayer)
+                && board.equals(other.board)
+                && (!board.isEmpty() || (!model.isEmpty() && model.equals(other.model)));
     }
 }

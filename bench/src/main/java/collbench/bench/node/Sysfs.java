@@ -13,37 +13,26 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
 
 /** What the kernel tells of a host. Whatever a kernel, a driver or a container does not show is absent, and no error. */
 public record Sysfs(Path root) {
-    /** Of a port's {@code counters}, those of errors, with their width in bits: they stop at their largest value. */
-    private static final Map<String, Integer> ERROR_COUNTERS = Map.ofEntries(
-            Map.entry("symbol_error", 16),
-            Map.entry("link_error_recovery", 8),
-            Map.entry("link_downed", 8),
-            Map.entry("port_rcv_errors", 16),
-            Map.entry("port_rcv_remote_physical_errors", 16),
-            Map.entry("port_rcv_switch_relay_errors", 16),
-            Map.entry("port_xmit_discards", 16),
-            Map.entry("port_xmit_constraint_errors", 8),
-            Map.entry("port_rcv_constraint_errors", 8),
-            Map.entry("local_link_integrity_errors", 4),
-            Map.entry("excessive_buffer_overrun_errors", 4),
-            Map.entry("VL15_dropped", 16));
-
-    /** Of mlx5's {@code hw_counters}, those of lost packets, which on RoCE show nowhere else. */
-    private static final List<String> LOSS_COUNTERS =
-            List.of("out_of_sequence", "packet_seq_err", "local_ack_timeout_err", "implied_nak_seq_err");
-
-    private static final List<String> DRIVERS = List.of("nvidia", "amdgpu", "mlx5_core", "efa");
+    private static final List<String> DRIVERS = List.of("nvidia", "amdgpu", "mlx5_core", "efa", "bnxt_re", "ionic");
 
     /** The property is for a container that has the host's tree in another place. */
     public static Sysfs ofThisHost() {
         return new Sysfs(Path.of(System.getProperty("collbench.sysfs", "/sys")));
     }
 
+    /** Those that can carry data between hosts. */
     public List<Port> ports() {
+        List<Port> ports = allPorts();
+        ports.removeAll(
+                ManagementPorts.among(ports, port -> read(folder(port.device()).resolve("device/vpd"))));
+        return ports;
+    }
+
+    /** With those that only manage switches. */
+    public List<Port> allPorts() {
         List<Port> ports = new ArrayList<>();
         for (String device : list(root.resolve("class/infiniband"))) {
             for (String number : list(folder(device).resolve("ports"))) {
@@ -57,29 +46,25 @@ public record Sysfs(Path root) {
                         read(port.resolve("phys_state")).replaceFirst("^\\d+: ", ""),
                         read(port.resolve("link_layer")),
                         rate.matches("\\d+(\\.\\d+)?") ? Double.parseDouble(rate) : 0,
-                        read(folder(device).resolve("hca_type"))));
+                        read(folder(device).resolve("hca_type")),
+                        board(device)));
             }
         }
         return ports;
     }
 
     public Map<String, Long> errorCounters(Port port) {
-        Path folder = folder(port.device()).resolve("ports", Integer.toString(port.number()));
-        Map<String, Long> counters = new TreeMap<>();
-        BiConsumer<String, String> add = (group, name) -> {
-            // A virtual function answers "N/A (no PMA)".
-            String value = read(folder.resolve(group, name));
-            if (value.matches("\\d{1,18}")) {
-                counters.put(name, Long.parseLong(value));
-            }
-        };
-        ERROR_COUNTERS.keySet().forEach(name -> add.accept("counters", name));
-        LOSS_COUNTERS.forEach(name -> add.accept("hw_counters", name));
-        return counters;
+        return ErrorCounters.read(folder(port));
     }
 
+    /** Whether one of InfiniBand's standard counters stands at its largest value. */
     public static boolean saturated(String counter, long value) {
-        return ERROR_COUNTERS.containsKey(counter) && value == (1L << ERROR_COUNTERS.get(counter)) - 1;
+        return ErrorCounters.saturated(counter, value);
+    }
+
+    /** Whether a counter of this port can count no further. */
+    public boolean saturated(Port port, String counter, long value) {
+        return ErrorCounters.saturated(folder(port), counter, value);
     }
 
     /** Versions by name, such as {@code nvidia_driver}, and the adapters' {@code rdma_firmware}. */
@@ -89,8 +74,11 @@ public record Sysfs(Path root) {
             versions.put(driver + "_driver", read(root.resolve("module", driver, "version")));
         }
         Set<String> firmware = new TreeSet<>();
+        // Every rank calls this, so it reads no port: that would be a request to the firmware.
         for (String device : list(root.resolve("class/infiniband"))) {
-            firmware.add(read(folder(device).resolve("fw_ver")));
+            if (!ManagementPorts.BRIDGE_BOARDS.contains(board(device))) {
+                firmware.add(read(folder(device).resolve("fw_ver")));
+            }
         }
         versions.put("rdma_firmware", String.join(" ", firmware).strip());
         versions.values().removeIf(String::isEmpty);
@@ -136,6 +124,16 @@ public record Sysfs(Path root) {
         String[] names = Objects.requireNonNullElse(folder.toFile().list(), new String[0]);
         Arrays.sort(names);
         return List.of(names);
+    }
+
+    private String board(String device) {
+        String id = read(folder(device).resolve("board_id"));
+        Path pci = folder(device).resolve("device");
+        return id.isEmpty() ? (read(pci.resolve("device")) + " " + read(pci.resolve("subsystem_device"))).strip() : id;
+    }
+
+    private Path folder(Port port) {
+        return folder(port.device()).resolve("ports", Integer.toString(port.number()));
     }
 
     private Path folder(String device) {
