@@ -22,8 +22,13 @@ public record Roster(List<String> hosts) {
     private static final int MOST_NAMED = 4;
 
     /** What a wrapper script sets anew for each rank of a host, to give it the adapter beside its GPU. */
-    private static final Set<String> PER_SEAT =
-            Set.of("UCX_NET_DEVICES", "NCCL_IB_HCA", "OMPI_MCA_btl_openib_if_include");
+    private static final Set<String> PER_SEAT = Set.of(
+            "UCX_NET_DEVICES",
+            "UCC_NET_DEVICES",
+            "NCCL_IB_HCA",
+            "OMPI_MCA_btl_openib_if_include",
+            "HCOLL_MAIN_IB",
+            "FI_CXI_DEVICE_NAME");
 
     /** What is meant to differ. A GPU that two ranks come to share is noticed by its bus id. */
     private static final Set<String> PER_RANK = Set.of(
@@ -32,7 +37,10 @@ public record Roster(List<String> hosts) {
             "ROCR_VISIBLE_DEVICES",
             "NCCL_TESTS_DEVICE",
             "NCCL_HOSTID",
-            "NCCL_DEBUG_FILE");
+            "NCCL_DEBUG_FILE",
+            "NCCL_TOPO_DUMP_FILE",
+            "NCCL_GRAPH_DUMP_FILE",
+            "UCX_LOG_FILE");
 
     /** Such as "ranks 0-3, 8 on node1, node2". {@code ranks} are in order. */
     public String name(List<Integer> ranks) {
