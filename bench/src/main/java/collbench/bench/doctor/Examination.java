@@ -32,12 +32,12 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         settings.keySet().stream().filter(name -> name.startsWith("UCX_")).forEach(Libc::unsetenv);
         Installation installation = new Installation(request.options(), environment);
         Sysfs sysfs = Sysfs.ofThisHost();
-        Network network = new Network(Procfs.networkInterfaces(), sysfs.ports(), Procfs.lockedMemoryLimitBytes());
+        Network network = Network.of(sysfs, Procfs.networkInterfaces(), Procfs.lockedMemoryLimitBytes());
 
         List<Finding> findings = new ArrayList<>(new Variables(installation.catalogues).check(environment));
         installation.openMpi.ifPresent(info -> findings.addAll(info.check(without(findings, settings))));
         findings.addAll(Folders.check(without(findings, environment)));
-        findings.addAll(network.check(without(findings, settings)));
+        findings.addAll(network.check(without(findings, settings), installation.libraries.getOrDefault("ucx", "")));
         findings.addAll(installation.findings);
         try {
             Split.from(settings);
@@ -75,6 +75,7 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
                     port.name(),
                     port.linkLayer() + ", " + port.state() + (port.up() ? ", " + Network.rate(port.rateGbS()) : "")));
         }
+        network.managementPorts().forEach(port -> lines.add(row(port.name(), "manages switches, not judged")));
         if (network.ports().isEmpty()) {
             lines.add(row("RDMA ports", "none"));
         }

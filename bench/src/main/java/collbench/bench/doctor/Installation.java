@@ -1,7 +1,6 @@
 package collbench.bench.doctor;
 
 import collbench.bench.node.Procfs;
-import collbench.bench.node.Sysfs;
 import collbench.core.BenchException;
 import collbench.core.backend.Backend;
 import collbench.core.backend.BackendOptions;
@@ -67,7 +66,7 @@ final class Installation {
         });
         askUcx();
         readGpuLibraries();
-        openMpi.ifPresent(this::checkGpuSupport);
+        openMpi.filter(info -> !info.keptToTcp(environment)).ifPresent(this::checkGpuSupport);
     }
 
     private void load(Backend backend, BackendOptions options) {
@@ -115,11 +114,9 @@ final class Installation {
         for (String name : List.of("nccl", "rccl")) {
             for (Path library : named(loaded.stream(), "lib" + name + "\\.so.*").toList()) {
                 libraries.put(name + "_path", library.toString());
-                Stream<Path> plugins = Stream.concat(searchPath(), Stream.of(library.resolveSibling("")))
-                        .flatMap(folder -> Sysfs.list(folder).stream().map(folder::resolve));
                 Map<String, Syntax> own = variablesIn(Stream.of(library));
                 boolean tells = !own.isEmpty();
-                own.putAll(variablesIn(named(plugins, "lib[nr]ccl-.*\\.so.*")));
+                own.putAll(variablesIn(NcclPlugins.of(library, environment, NcclPlugins.LOADER_CACHE).stream()));
                 String label = name.toUpperCase(Locale.ROOT);
                 catalogues.add(new Catalogue(
                         label + " " + libraries.get(name),

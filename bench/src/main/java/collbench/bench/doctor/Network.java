@@ -2,69 +2,46 @@ package collbench.bench.doctor;
 
 import collbench.bench.cluster.Roster;
 import collbench.bench.node.Port;
+import collbench.bench.node.Sysfs;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * Checks a host's network devices, and the settings that name them.
  *
+ * @param managementPorts carry no data, so that their state does not matter
  * @param lockedMemoryLimitBytes of this process; RDMA pins every buffer that it uses
  */
-record Network(List<String> interfaces, List<Port> ports, long lockedMemoryLimitBytes) {
+record Network(List<String> interfaces, List<Port> ports, List<Port> managementPorts, long lockedMemoryLimitBytes) {
     private static final long ENOUGH_LOCKED_BYTES = 2L << 30;
 
-    /**
-     * A variable that names devices.
-     *
-     * @param byPrefix as NCCL matches, unless the value starts with {@code =}
-     */
-    private record Selector(String variable, boolean ofInterfaces, boolean ofPorts, boolean byPrefix) {}
+    Network(List<String> interfaces, List<Port> ports, long lockedMemoryLimitBytes) {
+        this(interfaces, ports, List.of(), lockedMemoryLimitBytes);
+    }
 
-    private static final List<Selector> SELECTORS = List.of(
-            new Selector("UCX_NET_DEVICES", true, true, false),
-            new Selector("NCCL_SOCKET_IFNAME", true, false, true),
-            new Selector("NCCL_IB_HCA", false, true, true),
-            new Selector("OMPI_MCA_btl_tcp_if_include", true, false, false),
-            new Selector("OMPI_MCA_oob_tcp_if_include", true, false, false),
-            new Selector("OMPI_MCA_btl_openib_if_include", false, true, false));
+    static Network of(Sysfs sysfs, List<String> interfaces, long lockedMemoryLimitBytes) {
+        List<Port> ports = sysfs.ports();
+        List<String> names = ports.stream().map(Port::name).toList();
+        List<Port> others = sysfs.allPorts().stream()
+                .filter(port -> !names.contains(port.name()))
+                .toList();
+        return new Network(interfaces, ports, others, lockedMemoryLimitBytes);
+    }
 
     List<Finding> check(Map<String, String> settings) {
+        return check(settings, "");
+    }
+
+    /** @param ucxVersion empty if it is not known */
+    List<Finding> check(Map<String, String> settings, String ucxVersion) {
+        List<DeviceList> lists = DeviceList.in(settings, ucxVersion);
         List<Finding> findings = new ArrayList<>();
-        List<Port> chosen = new ArrayList<>();
-        for (Selector selector : SELECTORS) {
-            String value = settings.getOrDefault(selector.variable, "");
-            // Neither a list of what to leave out, nor a subnet or a range, has to match anything.
-            List<String> entries = Stream.of(value.replaceFirst("^=", "").split(","))
-                    .filter(entry -> !value.startsWith("^") && !entry.matches("|all|.*[/\\[].*"))
-                    .toList();
-            List<String> devices = devices(selector);
-            List<String> missing = new ArrayList<>();
-            for (String entry : entries) {
-                Predicate<String> named = matcher(selector, entry, value.startsWith("="));
-                ports.stream()
-                        .filter(port -> selector.ofPorts && named.test(port.name()))
-                        .forEach(chosen::add);
-                if (devices.stream().noneMatch(named)) {
-                    missing.add(Finding.visible(entry));
-                }
-            }
-            // NCCL needs one interface, so a list of prefixes such as "eth,en" is a list of alternatives.
-            boolean alternatives = selector.byPrefix && selector.ofInterfaces;
-            if (!missing.isEmpty() && !(alternatives && missing.size() < entries.size())) {
-                findings.add(new Finding(
-                        selector.variable,
-                        selector.variable + " names " + Roster.some(missing, ", ") + ", which the host does not have",
-                        devices.isEmpty()
-                                ? "unset it, or load the adapter's driver (in a container, pass in /dev/infiniband)"
-                                : "choose from " + String.join(", ", devices)));
-            }
-        }
-        findings.addAll(checkPorts(chosen));
+        lists.forEach(list -> checkNames(list).ifPresent(findings::add));
+        findings.addAll(new PortCheck(ports, lists).findings());
         if (ports.stream().anyMatch(Port::up) && lockedMemoryLimitBytes < ENOUGH_LOCKED_BYTES) {
             findings.add(Finding.of(
                     "locked memory is limited to " + lockedMemoryLimitBytes / 1024
@@ -94,51 +71,23 @@ record Network(List<String> interfaces, List<Port> ports, long lockedMemoryLimit
         return BigDecimal.valueOf(gbS).stripTrailingZeros().toPlainString() + " Gb/s";
     }
 
-    /** Hosts have ports that were never cabled. So where settings name ports only those count, and Ethernet ports only then. */
-    private List<Finding> checkPorts(List<Port> chosen) {
-        List<Port> meant = ports.stream()
-                .filter(port ->
-                        chosen.isEmpty() ? port.up() || port.linkLayer().equals("InfiniBand") : chosen.contains(port))
-                .toList();
-        List<Finding> findings = new ArrayList<>();
-        for (Port port : meant) {
-            Port fastest = port;
-            for (Port other : meant) {
-                boolean alike = other.linkLayer().equals(port.linkLayer())
-                        && other.model().equals(port.model());
-                fastest = other.up() && alike && other.rateGbS() > fastest.rateGbS() ? other : fastest;
-            }
-            String unlessMeant = "; if it is meant to be so, name the ports to use in UCX_NET_DEVICES or NCCL_IB_HCA";
-            if (!port.up()) {
-                findings.add(Finding.of(
-                        "port " + port.name() + " is down (" + port.state() + ", " + port.physicalState() + ")",
-                        (port.physicalState().equals("LinkUp")
-                                        ? "the link is there, so see that a subnet manager runs"
-                                        : "check its cable and its switch port")
-                                + unlessMeant));
-            } else if (fastest.rateGbS() > port.rateGbS()) {
-                findings.add(Finding.of(
-                        "port " + port.name() + " runs at " + rate(port.rateGbS()) + ", but its neighbour "
-                                + fastest.name() + " at " + rate(fastest.rateGbS()),
-                        "reseat or replace its cable, and look at its width and speed with ibstat" + unlessMeant));
-            }
+    private Optional<Finding> checkNames(DeviceList list) {
+        List<String> missing = list.missing(
+                interfaces,
+                Stream.concat(ports.stream(), managementPorts.stream()).toList());
+        if (missing.isEmpty()) {
+            return Optional.empty();
         }
-        return findings;
-    }
-
-    private List<String> devices(Selector selector) {
-        return Stream.concat(
-                        ports.stream().map(Port::name).filter(_ -> selector.ofPorts),
-                        interfaces.stream().filter(_ -> selector.ofInterfaces))
+        List<String> devices = Stream.concat(
+                        ports.stream().map(Port::name).filter(_ -> list.kind().namesPorts),
+                        interfaces.stream().filter(_ -> list.kind().namesInterfaces))
                 .toList();
-    }
-
-    /** UCX wants a port's number; the others take a device for all its ports. NCCL allows more fields after the port. */
-    private static Predicate<String> matcher(Selector selector, String entry, boolean exact) {
-        String[] parts = selector.ofPorts ? entry.split(":", -1) : new String[] {entry};
-        String name = Pattern.quote(parts[0]).replace("*", "\\E.*\\Q") + (selector.byPrefix && !exact ? "[^:]*" : "");
-        String anyPort = selector.ofInterfaces ? "" : "(:\\d+)?";
-        String port = parts.length > 1 && !parts[1].isEmpty() ? ":" + Pattern.quote(parts[1]) : anyPort;
-        return Pattern.compile(name + port).asMatchPredicate();
+        return Optional.of(new Finding(
+                list.variable(),
+                list.variable() + " names " + Finding.visible(Roster.some(missing, ", "))
+                        + ", which the host does not have",
+                devices.isEmpty()
+                        ? "unset it, or load the adapter's driver (in a container, pass in /dev/infiniband)"
+                        : "choose from " + String.join(", ", devices)));
     }
 }

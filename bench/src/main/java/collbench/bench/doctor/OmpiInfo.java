@@ -20,9 +20,13 @@ final class OmpiInfo {
     private static final String OF_THE_RUNTIME =
             "(errmgr|filem|grpcomm|hwloc|iof|odls|oob|pmix|rmaps|rml|rtc|schizo|state|gds|psec|ptl)(_.*)?";
 
-    private static final Syntax NUMBER = new Syntax(Syntax.INTEGER.description(), Syntax.INTEGER.regex() + "[kmg]?");
+    private static final Syntax NUMBER =
+            new Syntax(Syntax.INTEGER.description(), Syntax.INTEGER.regex() + "([kmg]b?)?");
     private static final Syntax SWITCH =
             new Syntax("true or false", "true|false|t|f|yes|no|y|n|enabled|disabled|-?\\d+");
+    /** A switch that has no {@code auto} is read in lower case only. */
+    private static final Syntax BOOL = new Syntax("true or false, in lower case", "(?-i:" + SWITCH.regex() + ")");
+
     private static final Pattern UCX_PREFIX = Pattern.compile("--with-ucx=(/[^' ]+)");
 
     private final Map<String, Set<String>> components = new HashMap<>();
@@ -79,10 +83,8 @@ final class OmpiInfo {
     /** Which point-to-point layers it may choose from, and who said so. */
     String layers(Map<String, String> settings) {
         String asked = value("pml", settings);
-        List<String> named = items(asked);
         List<String> left = Stream.of("ucx", "cm", "ob1")
-                .filter(pml -> installed("pml").contains(pml)
-                        && (asked.isEmpty() || asked.startsWith("^") != named.contains(pml)))
+                .filter(pml -> mayUse("pml", pml, settings))
                 .toList();
         String source =
                 settings.containsKey(PREFIX + "pml") ? "the environment" : String.join("", field("pml", "source"));
@@ -91,6 +93,16 @@ final class OmpiInfo {
                 + (asked.isEmpty()
                         ? ""
                         : " (pml=" + asked + ", from " + source.replaceFirst("file \\((.*)\\)", "$1") + ")");
+    }
+
+    /** Whether the settings keep it off every fast network, as where it only starts a job of NCCL's. */
+    boolean keptToTcp(Map<String, String> settings) {
+        String asked = value("btl", settings);
+        return !asked.isEmpty()
+                && !asked.startsWith("^")
+                && List.of("self", "sm", "vader", "tcp").containsAll(items(asked))
+                && items(asked).contains("tcp")
+                && !mayUse("pml", "ucx", settings);
     }
 
     /** The faults of settings whose names and syntax are right. */
@@ -107,6 +119,13 @@ final class OmpiInfo {
                         variable,
                         show(variable, value) + " does nothing while dynamic rules are off",
                         "set " + PREFIX + "coll_tuned_use_dynamic_rules=1"));
+            } else if (name.equals("btl_tcp_if_exclude")
+                    && !value.isEmpty()
+                    && !value("btl_tcp_if_include", settings).isEmpty()) {
+                findings.add(new Finding(
+                        variable,
+                        show(variable, value) + " turns Open MPI's TCP off, since btl_tcp_if_include is set too",
+                        "set only one of the two"));
             } else if (name.matches("(opal|mpi)_cuda_support") && !isOff(value) && !builtFor("cuda")) {
                 findings.add(new Finding(
                         variable,
@@ -122,7 +141,7 @@ final class OmpiInfo {
     private Optional<Finding> checkSelection(String framework, String value) {
         String variable = PREFIX + framework;
         Set<String> installed = installed(framework);
-        if (value.lastIndexOf('^') > 0) {
+        if (items(value).stream().anyMatch(item -> item.contains("^"))) {
             return Optional.of(new Finding(
                     variable,
                     show(variable, value) + " is malformed: a ^ may stand only in front, and holds for the whole list",
@@ -146,7 +165,7 @@ final class OmpiInfo {
         List<String> words =
                 field(name, "enumerator").stream().map(OmpiInfo::last).toList();
         if (type.equals("bool")) {
-            return SWITCH;
+            return BOOL;
         }
         if (!type.matches("int|size_t|unsigned_.*")) {
             return Syntax.ANY;
@@ -165,6 +184,12 @@ final class OmpiInfo {
         // The words may be flags, which combine; and a verbosity is any number.
         Syntax one = Syntax.oneOf(words).or(NUMBER);
         return new Syntax(one.description(), one.list().regex());
+    }
+
+    private boolean mayUse(String framework, String component, Map<String, String> settings) {
+        String asked = value(framework, settings);
+        return installed(framework).contains(component)
+                && (asked.isEmpty() || asked.startsWith("^") != items(asked).contains(component));
     }
 
     private String library() {
@@ -189,7 +214,7 @@ final class OmpiInfo {
     }
 
     private static List<String> items(String selection) {
-        return Stream.of(selection.replaceFirst("^\\^", "").split(","))
+        return Stream.of(selection.replaceFirst("^\\^+", "").split(","))
                 .filter(item -> !item.isEmpty())
                 .toList();
     }

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The values that a variable may have. Case never counts.
+ * The values that a variable may have. Case counts only where the expression says so, with {@code (?-i)}.
  *
  * @param description completes "make it"
  */
@@ -26,7 +26,7 @@ record Syntax(String description, String regex) {
 
     /** With commas between the items, and perhaps a {@code ^} in front to leave them out. */
     Syntax list() {
-        return new Syntax("a list with commas, each item " + description, "\\^?((" + regex + ")(,(?=.)|$))*");
+        return new Syntax("a list with commas, each item " + description, "\\^?((" + regex + ")(,|$))*");
     }
 
     boolean accepts(String value) {

@@ -65,12 +65,14 @@ final class UcxInfo {
             return syntax.substring(1, syntax.length() - 1);
         }
         if (syntax.matches("<\\w+(\\|\\w+)+>")) {
-            return SWITCH + "|" + syntax.substring(1, syntax.length() - 1);
+            // Wherever there is a third choice, "try" and "maybe" are read.
+            String third = syntax.matches(".*(try|auto).*") ? "|try|maybe" : "";
+            return SWITCH + third + "|" + syntax.substring(1, syntax.length() - 1);
         }
         return switch (syntax.split(":", 2)[0]) {
             case "integer", "unsigned integer", "unsigned long" -> Syntax.INTEGER.regex() + "|inf|auto";
             case "floating point number" -> NUMBER + "|inf|auto";
-            case "memory units" -> "\\d+ ?[kmgt]?b?|inf|auto";
+            case "memory units" -> "-1|\\d+[kmgt]?b?|inf|auto";
             case "time value" -> NUMBER + "(m|s|ms|us|ns)?|inf|auto";
             case "bandwidth value" -> NUMBER + "[kmgt]?b[p/]?s|auto";
             default -> Syntax.ANY.regex();

@@ -20,7 +20,8 @@ final class Variables {
     private static final String OF_A_LIBRARY = "(?i)(UCX|OMPI|NCCL|RCCL|CUDA|HIP|HSA|ROCR)_.*";
     /** What modules and images say about an installation, for builds and people. */
     private static final String OF_AN_INSTALLATION =
-            "[A-Z]+_(\\w+_)?(HOME|ROOT|PREFIX|DIR|PATH|VERSION|VER|BRANCH|LIBS?|LIBDIR|LIBRARY|LIBRARIES|INC|INCDIR|INCLUDE|BIN|DIRS)";
+            "[A-Z]+_(\\w+_)?(HOME|ROOT|PREFIX|DIR|PATH|VERSION|VER|BRANCH|LIBS?|LIBDIR|LIBRARY|LIBRARIES|INC|INCDIR|INCLUDE|BIN|DIRS"
+                    + "|ARCH|TAG|COMMIT|REPO|URL|CFLAGS|LDFLAGS)";
     /** What files for docker --env-file, files from Windows and copied C code leave around a value. */
     private static final String STRAY = "[\\s\\h;\"'“”‘’]+";
     /** What NCCL makes of a line of its file that has {@code export}, spaces or a byte order mark. */
@@ -78,10 +79,12 @@ final class Variables {
                 ? Optional.empty()
                 : Spelling.nearest(name, known, owner.isPresent() || name.length() >= LONG_NAME ? 2 : 1)
                         // UCX_RC_SL may be another version's, or another module's, and no slip for UCX_DC_SL.
-                        .filter(meant -> owner.isEmpty() || !differsInAShortWord(name, meant))
+                        .filter(meant ->
+                                (owner.isEmpty() && !name.startsWith("UCX_")) || !differsInAShortWord(name, meant))
                         .map(meant -> misspelt(name, meant));
-        // Scripts keep paths under such names, and turn off what only some installations have.
-        boolean harmless = value.startsWith("/") || (name.matches("(?i).*_enable") && value.equals("0"));
+        // Scripts keep paths under such names, and turn off features and warnings that only some installations have.
+        boolean harmless =
+                value.startsWith("/") || (name.matches("(?i).*_(enable|warn_.*)") && value.matches("(?i)0|false|no?"));
         return misspelt.or(() -> owner.filter(_ -> !harmless)
                 .map(catalogue -> new Finding(
                         name,
@@ -94,11 +97,15 @@ final class Variables {
         if (!known.contains(name) || value.isEmpty()) {
             return Optional.empty();
         }
-        String bare = value.replaceAll("^" + STRAY + "|" + STRAY + "$", "");
+        Syntax documented = Documented.VARIABLES.getOrDefault(name, Syntax.ANY);
+        // What is stray elsewhere may be part of a syntax, as the semicolon is of NCCL_ALGO's.
+        String bare = !documented.equals(Syntax.ANY) && documented.accepts(value)
+                ? value
+                : value.replaceAll("^" + STRAY + "|" + STRAY + "$", "");
         Optional<Syntax> broken = Stream.concat(
                         catalogues.stream()
                                 .map(catalogue -> catalogue.variables().getOrDefault(name, Syntax.ANY)),
-                        Stream.of(Documented.VARIABLES.getOrDefault(name, Syntax.ANY)))
+                        Stream.of(documented))
                 .filter(syntax -> !syntax.accepts(bare))
                 .findFirst();
         if (broken.isPresent()) {

@@ -68,6 +68,22 @@ class DoctorIT {
     }
 
     @Test
+    void aB200UnderHydraHasOnlyItsOwnMistake() {
+        new SysfsTree(folder).b200().down("mlx5_9");
+        Outcome outcome = doctor("")
+                .env("NCCL_IB_HCA", "^=mlx5_8,^=mlx5_14")
+                .ranks(2)
+                .wrapped("sh", "-c", "export MPIR_CVAR_CH3_INTERFACE_HOSTNAME=n$$ I_MPI_PIN_INFO=x$$; exec \"$@\"", "-")
+                .run()
+                .exits(1);
+
+        assertThat(outcome.out()).containsPattern("mlx5_8:1 +manages switches");
+        assertThat(findings(outcome))
+                .filteredOn(finding -> !finding.contains("locked memory"))
+                .containsExactly("1. NCCL_IB_HCA='^=mlx5_8,^=mlx5_14' is malformed");
+    }
+
+    @Test
     void hearsFromEveryRankWhenTheSettingsKeepMpiFromStarting() {
         Outcome outcome = doctor("")
                 .ranks(3, "-x", "OMPI_MCA_pml=nosuch", "-x", "UCX_LOG_LEVEL=loud")

@@ -45,6 +45,13 @@ class HostChecksTest {
             NCCL_IB_HCA                 | ^mlx5_9              |
             NCCL_IB_HCA                 | =mlx5                | mlx5
             NCCL_IB_HCA                 | mlx5_0:2             | mlx5_0:2
+            NCCL_IB_HCA                 | mlx5,bnxt_re,mlx4    |
+            NCCL_IB_HCA                 | mlx5_0,mlx5_2        | mlx5_2
+            NCCL_IB_HCA                 | mlx5_0::0:1,mlx5_1:1:1 |
+            UCX_NET_DEVICES             | mlx5_*:1             | mlx5_*:1
+            NCCL_SOCKET_IFNAME          | =eth0,enp0s19:1      |
+            NCCL_SOCKET_IFNAME          | =enp0                | enp0
+            OMPI_MCA_btl_tcp_if_include | enp0s19:0            |
             NCCL_SOCKET_IFNAME          | eth,en               |
             NCCL_SOCKET_IFNAME          | eth,ib               | eth, ib
             OMPI_MCA_btl_tcp_if_include | enp0s19,10.0.0.0/8   |
@@ -56,6 +63,16 @@ class HostChecksTest {
                         missing == null
                                 ? List.of()
                                 : List.of(variable + " names " + missing + ", which the host does not have"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mlx5_0", "^mlx5_0:1", "mlx5_[0-1]:1"})
+    void onlyANewUcxTakesABareNameANegationOrARange(String devices) {
+        Network network = Network.of(tree.sysfs(), List.of("lo"), Long.MAX_VALUE);
+        Map<String, String> settings = Map.of("UCX_NET_DEVICES", devices);
+
+        assertThat(network.check(settings, "1.16.0")).hasSize(1);
+        assertThat(network.check(settings, "1.22.0")).isEmpty();
     }
 
     @Test
@@ -70,6 +87,8 @@ class HostChecksTest {
                         "port mlx5_2:1 runs at 100 Gb/s, but its neighbour mlx5_0:1 at 200 Gb/s",
                         "port mlx5_3:1 is down (DOWN, Polling)");
         assertThat(problems(Map.of("NCCL_IB_HCA", "mlx5_0,mlx5_1"))).isEmpty();
+        assertThat(problems(Map.of("NCCL_IB_HCA", "^=mlx5_2,mlx5_3"))).isEmpty();
+        assertThat(problems(Map.of("NCCL_IB_HCA", "^mlx5_2"))).containsExactly("port mlx5_3:1 is down (DOWN, Polling)");
     }
 
     @Test
@@ -103,6 +122,30 @@ class HostChecksTest {
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.text())
                         .contains(root + "/x86_64-gnu, which does not exist", "write " + real));
+    }
+
+    @Test
+    void anImageMayNameTheLibrariesOfEveryArchitecture() throws IOException {
+        Path present = Files.createDirectories(root.resolve("ofi-nccl/lib/x86_64-linux-gnu"));
+        String absent = root + "/ofi-nccl/lib/aarch64-linux-gnu";
+
+        assertThat(Folders.check(
+                        Map.of("LD_LIBRARY_PATH", absent + ":" + present + ";/usr/local/cuda/extras/CUPTI/lib64")))
+                .isEmpty();
+        assertThat(Folders.check(Map.of("LD_LIBRARY_PATH", absent))).hasSize(1);
+        assertThat(Folders.check(Map.of("NCCL_TOPO_FILE", "/usr/local/nvidia/no-such.xml")))
+                .hasSize(1);
+    }
+
+    @Test
+    void pluginsAreFoundWhereverTheLoaderWouldFindThem() throws IOException {
+        Path library = Files.createDirectories(root.resolve("nccl")).resolve("libnccl.so.2");
+        Path beside = Files.createFile(library.resolveSibling("libnccl-tuner.so"));
+        Path cache = Files.writeString(
+                root.resolve("ld.so.cache"), "\0libnccl-net.so\0/opt/hpcx/lib/libnccl-net.so\0/lib/libc.so.6\0");
+
+        assertThat(NcclPlugins.of(library, Map.of("NCCL_NET_PLUGIN", "ofi,/site/net.so"), cache))
+                .containsExactlyInAnyOrder(beside, Path.of("/opt/hpcx/lib/libnccl-net.so"), Path.of("/site/net.so"));
     }
 
     @Test

@@ -62,6 +62,25 @@ class VariablesTest {
             UCX_RNDV_SCHEME=get                   | get_zcopy
             UCX_TLS=rc sm                         | a list with commas
             UCX_TLS=rc,cuda,infiniband            | transports such as
+            NCCL_IB_HCA=^=mlx5_8,^=mlx5_14        | ^ or = only in front
+            NCCL_IB_HCA==^mlx5_8                  | ^ or = only in front
+            NCCL_IB_HCA==mlx5_0,=mlx5_1           | ^ or = only in front
+            NCCL_IB_HCA=^mlx5_0, mlx5_1           | is malformed
+            NCCL_IB_HCA=^mlx5_0;mlx5_1            | is malformed
+            NCCL_IB_HCA=mlx5_*                    | no wildcards
+            NCCL_IB_HCA=mlx5_0:one                | NAME:PORT
+            NCCL_IB_HCA=^                         | is malformed
+            NCCL_SOCKET_IFNAME=^lo,^docker0       | ^ or = only in front
+            NCCL_SOCKET_IFNAME=eth0,^lo           | ^ or = only in front
+            NCCL_ALGO=Ring,^Tree                  | ^ only in front
+            NCCL_ALGO=Ring;Tree                   | is malformed
+            NCCL_ALGO=all_reduce:Tree             | allreduce:
+            NCCL_PROTO=allreduce:LL;Simple        | is malformed
+            NCCL_CTA_POLICY=FAST                  | EFFICIENCY
+            NCCL_NET_GDR_LEVEL=pix                | in capitals
+            NCCL_SOCKET_FAMILY=af_inet            | in capitals
+            UCX_TLS=RC                            | transports such as
+            OMPI_MCA_mpi_yield_when_idle=True     | in lower case
             NCCL_IB_DISABLE=true                  | a whole number
             NCCL_ALGO=Rings                       | Ring, Tree
             CUDA_VISIBLE_DEVICES=0-7              | a number or a UUID
@@ -93,6 +112,29 @@ class VariablesTest {
                 "NCCL_PROTO=^LL128",
                 "NCCL_NET_GDR_LEVEL=PHB",
                 "NCCL_IB_TC=0x60",
+                "NCCL_IB_HCA=^=mlx5_8,mlx5_14",
+                "NCCL_IB_HCA==mlx5_0:1:0:1,mlx5_1::1,",
+                "NCCL_SOCKET_IFNAME=^docker,lo,veth_def_agent,bond0.12",
+                "NCCL_ALGO=Ring,Tree;allreduce:^NVLS,NVLSTree;",
+                "NCCL_ALGO=MSCCL,RING,TREE",
+                "NCCL_PROTO=^LL128;allreduce:LL128",
+                "NCCL_CTA_POLICY=efficiency|ZERO",
+                "NCCL_CTA_POLICY=2",
+                "NCCL_NETDEVS_POLICY=max:1",
+                "NCCL_SET_THREAD_NAME=true",
+                "NCCL_DEBUG_SUBSYS=INIT,NET,",
+                "NCCL_DEBUG_TIMESTAMP_FORMAT=%T ",
+                "NCCL_NET=AWS Libfabric",
+                "UCX_COMMIT=v1.16.0",
+                "UCX_TLS=rc,sm,",
+                "UCX_MAX_RNDV_RAILS=inf",
+                "UCX_RNDV_THRESH=-1",
+                "UCX_IB_PCI_RELAXED_ORDERING=try",
+                "OMPI_MCA_btl=^^openib",
+                "OMPI_MCA_btl_tcp_eager_limit=64KB",
+                "OMPI_MCA_btl_mx_warn_no_device=0",
+                "OMPI_MCA_coll_sharp_enable=false",
+                "OMPI_MCA_mca_base_env_list=A=1;B;",
                 "TORCH_NCCL_BLOCKING_WAIT=1",
                 "CCL_DEBUG=1",
                 "HIP_PLATFORM=amd",
@@ -116,6 +158,45 @@ class VariablesTest {
             })
     void raisesNothingOnWhatIsSound(String setting) {
         assertThat(check(setting)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NCCL_IB_HCA, 32", "NCCL_SOCKET_IFNAME, 16"})
+    void ncclDropsTheDevicesThatDoNotFitItsTable(String name, int most) {
+        assertThat(check(name + "=" + "dev0,".repeat(most))).isEmpty();
+        assertThat(check(name + "=" + "dev0,".repeat(most + 1)))
+                .singleElement()
+                .asString()
+                .contains("at most " + most);
+    }
+
+    @Test
+    void withoutUcxInfoNoRealNameIsTakenForASlip() {
+        Map<String, String> defaults = new HashMap<>();
+        ucxLines.stream()
+                .filter(line -> line.matches("UCX_\\w+=.*"))
+                .forEach(line -> defaults.put(line.split("=", 2)[0], line.split("=", 2)[1]));
+
+        assertThat(defaults).containsKey("UCX_BCOPY_THRESH");
+        assertThat(new Variables(List.of()).check(defaults)).isEmpty();
+    }
+
+    @Test
+    void openMpiTakesInterfacesToUseOrToLeaveOutButNotBoth() {
+        assertThat(check(Map.of("OMPI_MCA_btl_tcp_if_include", "lo", "OMPI_MCA_btl_tcp_if_exclude", "docker0")))
+                .singleElement()
+                .asString()
+                .contains("set only one");
+    }
+
+    @Test
+    void anMpiThatOnlyStartsTheJobIsToldByItsSettings() {
+        assertThat(openMpi.keptToTcp(Map.of("OMPI_MCA_pml", "^ucx", "OMPI_MCA_btl", "tcp,self")))
+                .isTrue();
+        assertThat(openMpi.keptToTcp(Map.of("OMPI_MCA_pml", "ucx", "OMPI_MCA_btl", "tcp,self")))
+                .isFalse();
+        assertThat(openMpi.keptToTcp(Map.of("OMPI_MCA_pml", "ob1", "OMPI_MCA_btl", "^openib")))
+                .isFalse();
     }
 
     @Test
