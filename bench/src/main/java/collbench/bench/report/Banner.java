@@ -35,8 +35,10 @@ record Banner(String tone, String headline, List<String> lines, List<String> war
                             .toList(),
                     List.of());
         }
+        boolean onlyInPlace = comparison.sets().stream()
+                .allMatch(set -> set.reference().series().inPlace());
         List<CurveSet> shown = comparison.sets().stream()
-                .filter(set -> !set.reference().series().inPlace())
+                .filter(set -> set.reference().series().inPlace() == onlyInPlace)
                 .toList();
         List<String> lines = new ArrayList<>(comparison.failures());
         for (CurveSet set : shown) {

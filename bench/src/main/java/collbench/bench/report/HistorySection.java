@@ -150,8 +150,11 @@ final class HistorySection implements Section {
                 .map(run -> run.night().keys())
                 .filter(keys -> !keys.isEmpty())
                 .limit(1)
-                .flatMap(List::stream)
-                .filter(key -> !key.series().inPlace())
+                .flatMap(keys -> {
+                    boolean onlyInPlace =
+                            keys.stream().allMatch(key -> key.series().inPlace());
+                    return keys.stream().filter(key -> key.series().inPlace() == onlyInPlace);
+                })
                 .collect(Collectors.groupingBy(PointKey::series, LinkedHashMap::new, Collectors.toList()))
                 .values();
         List<PointKey> keys = curves.stream().limit(MOST_SERIES).map(choice).toList();
