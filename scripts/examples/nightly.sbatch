@@ -13,6 +13,7 @@ data=${COLLBENCH_DATA:-$HOME/collbench}
 
 # exec, so that the signal before the time limit reaches the script, which then turns its outputs red.
 # -g 1 makes a node that has lost its GPUs fail, where it would otherwise measure its CPUs.
+# --network rdma makes a night fail that would otherwise measure TCP.
 exec "$collbench/scripts/nightly" --history "$data/history" --out "$data/$SLURM_JOB_PARTITION" \
     --launcher "srun --mpi=pmix" --match partition \
-    -- all_reduce,all_gather -b 8 -e 1G -f 2 -g 1 --label "partition=$SLURM_JOB_PARTITION" "$@"
+    -- all_reduce,all_gather -b 8 -e 1G -f 2 -g 1 --network rdma --label "partition=$SLURM_JOB_PARTITION" "$@"

@@ -13,7 +13,25 @@ $(shell mkdir -p $(OUT)/host-hip/lib $(OUT)/host-cuda/lib $(OUT)/hip-on-cuda/lib
 host-hip: $(HOST_HIP) $(HOST_KERNELS) $(addprefix $(OUT)/host-hip/lib/,$(HIP_EXTRAS))
 host-cuda: $(HOST_KERNELS) $(OUT)/host-cuda/lib/libcuda.so.1 $(OUT)/host-cuda/lib/libnccl.so.2
 hip-on-cuda: $(addprefix $(OUT)/hip-on-cuda/lib/,libamdhip64.so.7 $(HIP_EXTRAS))
-.PHONY: host-hip host-cuda hip-on-cuda
+plugins: $(addprefix $(OUT)/plugins/lib/,libnccl-net.so libnccl-net-idle.so librccl-net-ofi.so libmpi-with-plugin.so)
+cray: $(OUT)/cray/ofi/gnu/12.3/lib/libmpi_cray.so.12 $(OUT)/cray/gtl/lib/libmpi_gtl_hsa.so.0
+.PHONY: host-hip host-cuda hip-on-cuda plugins cray
+
+# The distribution's Open MPI, with a library that takes signals among those that it links.
+$(OUT)/plugins/lib/libmpi-with-plugin.so: $(OUT)/plugins/lib/libnccl-net.so
+	$(CC) $(FLAGS) -x c /dev/null -x none -Wl,--no-as-needed -Wl,-rpath,$(@D) $< -l:libmpi.so.40
+
+$(OUT)/plugins/lib/%.so: net_plugin.c
+	mkdir -p $(@D)
+	$(CC) -std=gnu11 $(FLAGS) $(if $(findstring idle,$*),-DIS_IDLE) $< -ldl
+
+%/libmpi_cray.so.12: cray_mpich.c
+	mkdir -p $(@D)
+	$(CC) -std=gnu11 $(FLAGS) $< -Wl,--no-as-needed -l:libmpich.so.12 -ldl
+
+%/libmpi_gtl_hsa.so.0: cray_mpich.c
+	mkdir -p $(@D)
+	$(CC) -std=gnu11 $(FLAGS) -DIS_GTL $<
 
 $(HOST_HIP): host_hip.cpp host_runtime.h
 	$(CXX) -std=c++17 $(FLAGS) $< -pthread -ldl
@@ -24,8 +42,8 @@ $(HOST_HIP): host_hip.cpp host_runtime.h
 %/libhiprtc.so.6: prebuilt_hiprtc.cpp
 	$(CXX) -std=c++17 $(FLAGS) $<
 
-$(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cpp host_runtime.h $(HOST_HIP)
-	$(CXX) -std=c++17 $(FLAGS) -DIS_RCCL=$(if $(findstring rccl,$(@F)),1,0) $< $(HOST_HIP)
+$(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cpp nccl_setup.h host_runtime.h $(HOST_HIP)
+	$(CXX) -std=c++17 $(FLAGS) -DIS_RCCL=$(if $(findstring rccl,$(@F)),1,0) $< $(HOST_HIP) -ldl
 
 $(OUT)/host-cuda/lib/libcuda.so.1: cuda_on_hip.c $(HOST_HIP)
 	$(CC) -std=gnu11 $(FLAGS) $^

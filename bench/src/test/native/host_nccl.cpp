@@ -1,10 +1,9 @@
 // NCCL and RCCL for the host-memory HIP runtime. Ranks talk through rings in shared memory, from their streams'
 // threads. Like NCCL before 2.28 it has no alltoall, gather or scatter.
 //
-// STAND_IN_NCCL_VERSION is its version, STAND_IN_NETWORK the network that it claims, and with STAND_IN_FAILS_AT a
-// transfer of so many bytes never ends and is reported as an asynchronous error.
+// With STAND_IN_FAILS_AT a transfer of so many bytes never ends and is reported as an asynchronous error.
 
-#include "host_runtime.h"
+#include "nccl_setup.h"
 
 #include <algorithm>
 #include <atomic>
@@ -33,6 +32,7 @@ struct Ring {
 
 struct Board {
   std::atomic<int> arrived;
+  char networks[MOST_RANKS][64];
   Ring rings[MOST_RANKS][MOST_RANKS];
 };
 
@@ -52,6 +52,7 @@ struct Comm {
   int rank, size, device;
   KernelBinder combine, divide;
   bool fnuz;
+  bool connected = false;
   std::atomic<int> error{0};
   std::atomic<bool> aborted{false};
 };
@@ -60,10 +61,18 @@ thread_local int groupDepth = 0;
 thread_local std::map<std::pair<Comm *, hipStream_t>, std::vector<Transfer>> groupedTransfers;
 thread_local std::vector<Work> atGroupEnd;
 
-void info(const std::string &message) {
-  static FILE *log = fopen(getenv("NCCL_DEBUG_FILE"), "w");
-  fprintf(log, "host:%d:%d [0] NCCL INFO %s\n", getpid(), getpid(), message.c_str());
-  fflush(log);
+// Ranks on different networks never hear from each other. A host id of its own puts a rank on a host of its own.
+void connect(Comm *comm) {
+  if (comm->size == 1 || std::exchange(comm->connected, true)) {
+    return;
+  }
+  int next = (comm->rank + 1) % comm->size;
+  std::string network = comm->board->networks[comm->rank];
+  spinUntil([=] { return network == comm->board->networks[next]; });
+  std::string ends = std::to_string(comm->rank) + "[0] -> " + std::to_string(next) + "[0]";
+  info(variable("NCCL_HOSTID").empty()
+           ? "Channel 00 : " + ends + " via SHM/direct/direct"
+           : "Channel 00/0 : " + ends + " [send] via NET/" + network + (network == "Socket" ? "/0" : "/0/GDRDMA"));
 }
 
 // Moves as much as the ring allows, and says whether that was anything.
@@ -98,7 +107,11 @@ void exchange(Comm *comm, std::vector<Transfer> transfers) {
   }
 }
 
-int issue(Comm *comm, hipStream_t stream, size_t bytes, Work work) {
+int issue(const char *function, Comm *comm, hipStream_t stream, size_t bytes, Work work) {
+  if (int refused = comm->size > 1 ? checkAlgorithm(function) : 0) {
+    return refused;
+  }
+  connect(comm);
   if (bytes == (size_t)setting("STAND_IN_FAILS_AT", -1)) {
     work = [=] {
       comm->error = REMOTE_ERROR;
@@ -123,7 +136,8 @@ void runKernel(KernelBinder kernel, std::vector<size_t> values) {
 int reduce(const void *send, void *receive, size_t count, int type, int op, int root, bool scatters, Comm *comm,
            hipStream_t stream) {
   size_t bytes = count * WIDTHS[type];
-  return issue(comm, stream, bytes, [=] {
+  const char *function = scatters ? "ReduceScatter" : root < 0 ? "AllReduce" : "Reduce";
+  return issue(function, comm, stream, bytes, [=] {
     std::vector<char> parts(comm->size * bytes + 16);
     bool receives = root < 0 || root == comm->rank;
     std::vector<Transfer> transfers;
@@ -154,7 +168,7 @@ int spread(const void *send, void *receive, size_t bytes, int root, Comm *comm, 
     transfers.push_back(
         {false, peer, (char *)receive + (root < 0) * peer * bytes, root < 0 || root == peer ? bytes : 0});
   }
-  return issue(comm, stream, bytes, [=] { exchange(comm, transfers); });
+  return issue(root < 0 ? "AllGather" : "Broadcast", comm, stream, bytes, [=] { exchange(comm, transfers); });
 }
 
 KernelBinder kernel(const char *name) {
@@ -176,6 +190,7 @@ int ncclGroupStart() {
 int ncclGroupEnd() {
   if (--groupDepth == 0) {
     for (auto &[where, transfers] : std::exchange(groupedTransfers, {})) {
+      connect(where.first);
       enqueue(where.second, where.first->device, [comm = where.first, all = transfers] { exchange(comm, all); });
     }
     for (Work &work : std::exchange(atGroupEnd, {})) {
@@ -200,24 +215,53 @@ int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
     return 2;
   }
   comm->fnuz = IS_RCCL && (setting("STAND_IN_HIP_VERSION", 0) < 70000000 || setting("STAND_IN_CAPABILITY", 90) == 94);
-  const char *forced = getenv("NCCL_NET") ? getenv("NCCL_NET") : getenv("STAND_IN_NETWORK");
-  info(std::string("Using network ") + (forced ? forced : "Socket"));
-  if (size > 1) {
-    info("Channel 00 : 0[0] -> 1[1] via SHM/direct/direct");
+  info(std::string(IS_RCCL ? "RCCL" : "NCCL") + " version " + std::to_string(version()));
+  std::string network = chooseNetwork();
+  if (network.empty()) {
+    return warn("Error: network " + variable("NCCL_NET") + " not found.", INVALID_USAGE);
   }
+  info("Using network " + network);
+  snprintf(comm->board->networks[rank], sizeof comm->board->networks[rank], "%s", network.c_str());
+  searchTopology();
+  sleep(setting("STAND_IN_INIT_SECONDS", 0));
   comm->board->arrived++;
   ncclGroupStart();
   atGroupEnd.push_back([=] {
     spinUntil([=] { return comm->board->arrived == size; });
+    if (version() < 22200) {
+      connect(comm);
+    }
     *out = comm;
   });
   return ncclGroupEnd();
 }
 
+// The fields of ncclConfig_t in version 2.30.
+struct Config {
+  size_t size;
+  unsigned magic, version;
+  int blocking, cgaClusterSize, minCTAs, maxCTAs;
+  const char *netName;
+  int splitShare, trafficClass;
+  const char *commName;
+  int collnetEnable, CTAPolicy, shrinkShare, nvlsCTAs, nChannelsPerNetPeer, nvlinkCentricSched, graphUsageMode,
+      numRmaCtx, maxP2pPeers;
+};
+
+int ncclCommInitRankConfig(Comm **out, int size, UniqueId id, int rank, Config *config) {
+  if (config->size != sizeof(Config) || config->magic != 0xcafebeef || config->version < 23000 || config->netName ||
+      config->commName || config->blocking != INT32_MIN || config->numRmaCtx != INT32_MIN) {
+    return warn("ncclConfig_t argument not initialized via NCCL_CONFIG_INITIALIZER", 4);
+  }
+  info("Tuning P2P operations with maxP2pPeers = " + std::to_string(config->maxP2pPeers));
+  return ncclCommInitRank(out, size, id, rank);
+}
+
 // clang-format off
 #define DONE(...) { __VA_ARGS__; return 0; }
 
-int ncclGetVersion(int *version) DONE(*version = setting("STAND_IN_NCCL_VERSION", 22707))
+int ncclGetVersion(int *code) DONE(*code = version())
+const char *ncclGetLastError(Comm *) { return lastError.c_str(); }
 const char *ncclGetErrorString(int result) { return result == REMOTE_ERROR ? "remote process exited" : "system error"; }
 int ncclCommGetAsyncError(Comm *comm, int *result) DONE(*result = comm->error)
 int ncclCommAbort(Comm *comm) DONE(comm->aborted = true)

@@ -129,8 +129,12 @@ NATIVE(jlong, memoryBytes, jboolean free) {
 
 NATIVE(jlong, malloc, jlong bytes) { RETURN_HANDLE(void *, hipMalloc, bytes); }
 
+// As rccl-tests has it: hipDeviceMallocUncached, which older headers lack, from ROCm 5.7 on.
 NATIVE(jlong, mallocFine, jlong bytes) {
-  RETURN_HANDLE(void *, hipExtMallocWithFlags, bytes, hipDeviceMallocFinegrained);
+  const unsigned uncached = 3;
+  int version = 0;
+  CALL(hipRuntimeGetVersion, &version);
+  RETURN_HANDLE(void *, hipExtMallocWithFlags, bytes, version >= 50700000 ? uncached : hipDeviceMallocFinegrained);
 }
 
 NATIVE(jlong, mallocHost, jlong bytes) { RETURN_HANDLE(void *, hipHostMalloc, bytes, hipHostMallocDefault); }

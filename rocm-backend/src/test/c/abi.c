@@ -24,6 +24,9 @@ IS(hipSuccess, 0) IS(hipErrorNoDevice, 100) IS(hipErrorNotReady, 600) IS(hipErro
 IS(hipDeviceAttributeComputeCapabilityMajor, 23) IS(hipDeviceAttributeComputeCapabilityMinor, 61)
 IS(hipDeviceAttributeMultiprocessorCount, 63)
 IS(hipDeviceMallocFinegrained, 1) IS(hipHostMallocDefault, 0) IS(hipMemAttachGlobal, 1) IS(hipMemcpyDefault, 4)
+#ifdef hipDeviceMallocUncached
+IS(hipDeviceMallocUncached, 3)
+#endif
 IS(hipStreamNonBlocking, 1) IS(hipEventDefault, 0)
 IS(hipStreamCaptureModeThreadLocal, 1) IS(hipIpcMemLazyEnablePeerAccess, HIP_VERSION_MAJOR >= 6) IS(HIPRTC_SUCCESS, 0)
 IS(sizeof(hipIpcMemHandle_t), 64) IS(sizeof(hipError_t), 4) IS(sizeof(hipDevice_t), 4)

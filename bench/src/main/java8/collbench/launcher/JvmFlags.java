@@ -21,6 +21,10 @@ final class JvmFlags {
 
     private JvmFlags() {}
 
+    static boolean loadsLibraries(String command) {
+        return !ANALYSIS.contains(command);
+    }
+
     static List<String> forCommand(String command, List<String> usersWords) {
         List<String> flags = new ArrayList<>();
         flags.add("--enable-native-access=ALL-UNNAMED");
@@ -36,11 +40,13 @@ final class JvmFlags {
             // No collector thread runs beside a rank.
             flags.add("-XX:+UseSerialGC");
         }
-        if (ANALYSIS.contains(command)) {
+        if (!loadsLibraries(command)) {
             // These end before the optimising compiler has earned what it costs.
             flags.add("-XX:TieredStopAtLevel=1");
             return flags;
         }
+        // Libraries are written for a C program's 8 MiB. NCCL's topology search overflows Java's usual 1 MiB.
+        flags.add("-Xss32m");
         // By default the heap starts at a 64th of the node's memory, in every rank.
         flags.add("-Xms48m");
         // A rank often has one core. A compiler working in the background would take it in the middle of a batch;

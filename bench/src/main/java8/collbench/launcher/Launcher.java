@@ -8,7 +8,9 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -24,29 +26,48 @@ public final class Launcher {
     private static final String RESTARTED = "collbench.restarted";
     private static final String PARENT = "collbench.parent";
     private static final String PMI_FD = "PMI_FD";
+    /**
+     * The JDK's library that keeps a native library from replacing the JVM's signal handlers. It goes by its bare name,
+     * which java's own run path resolves, since LD_PRELOAD cannot hold a path with a space.
+     */
+    private static final String SIGNAL_CHAINING = "libjsig.so";
+
     private static final int BAD_ENVIRONMENT = 3;
 
     private Launcher() {}
 
     public static void main(String[] arguments) throws Exception {
+        restart(arguments);
+        Class.forName("collbench.bench.cli.Main")
+                .getMethod("main", String[].class)
+                .invoke(null, (Object) arguments);
+    }
+
+    /** The first call of a main class. It returns only in the JVM that it has started, with that class as its main one. */
+    public static void restart(String[] arguments) throws Exception {
+        String word = arguments.length == 0 ? "" : arguments[0];
         if (Boolean.getBoolean(RESTARTED)) {
-            runProgram(arguments);
+            settleIn(arguments, word);
             return;
         }
         List<String> command = commandLine("self");
         command.remove(0);
-        List<String> flags = JvmFlags.forCommand(arguments.length == 0 ? "" : arguments[0], command);
+        List<String> flags = JvmFlags.forCommand(word, command);
         flags.add("-D" + RESTARTED + "=true");
         command.addAll(0, flags);
         if (JavaFinder.majorVersion(version()) >= NEEDED_VERSION) {
             command.add(0, System.getProperty("java.home") + "/bin/java");
-            process().getMethod("replace", List.class, String.class).invoke(null, command, locale());
+            Map<String, String> variables = variables(new File(command.get(0)), word);
+            process().getMethod("replace", List.class, Map.class).invoke(null, command, variables);
         } else {
-            System.exit(runAsChild(command));
+            System.exit(runAsChild(command, word));
         }
     }
 
-    private static void runProgram(String[] arguments) throws Exception {
+    private static void settleIn(String[] arguments, String word) throws Exception {
+        if (JvmFlags.loadsLibraries(word)) {
+            process().getMethod("stopPreloading", String.class).invoke(null, SIGNAL_CHAINING);
+        }
         String parent = System.getProperty(PARENT);
         if (parent != null) {
             process().getMethod("dieWithParent", long.class).invoke(null, Long.parseLong(parent));
@@ -55,13 +76,10 @@ public final class Launcher {
             original.subList(Math.max(0, original.size() - arguments.length), original.size())
                     .toArray(arguments);
         }
-        Class.forName("collbench.bench.cli.Main")
-                .getMethod("main", String[].class)
-                .invoke(null, (Object) arguments);
     }
 
     /** Before Java 22 a process cannot replace itself. */
-    private static int runAsChild(List<String> arguments) throws IOException, InterruptedException {
+    private static int runAsChild(List<String> arguments, String word) throws IOException, InterruptedException {
         Optional<File> java = JavaFinder.find();
         if (!java.isPresent()) {
             return refuse(
@@ -72,9 +90,7 @@ public final class Launcher {
                 java.get().getPath(),
                 "-D" + PARENT + "=" + new File("/proc/self").getCanonicalFile().getName());
         builder.command().addAll(arguments);
-        if (!locale().isEmpty()) {
-            builder.environment().put("LC_ALL", locale());
-        }
+        builder.environment().putAll(variables(java.get(), word));
         if (System.getenv(PMI_FD) != null && !passLauncherSocket(builder)) {
             return refuse("this launcher's connection cannot be passed from Java " + version() + " to Java "
                     + NEEDED_VERSION + "; put " + java.get() + " in place of java");
@@ -121,13 +137,29 @@ public final class Launcher {
         return System.getProperty("java.specification.version");
     }
 
-    /** Batch jobs often run in the C locale, where Java cannot read a label or a path that is not ASCII. */
-    private static String locale() {
-        return "ANSI_X3.4-1968".equals(System.getProperty("sun.jnu.encoding")) ? "C.UTF-8" : "";
+    /** What to set in the environment of {@code java}. */
+    private static Map<String, String> variables(File java, String word) {
+        Map<String, String> variables = new HashMap<>();
+        // Batch jobs often run in the C locale, where Java cannot read a label or a path that is not ASCII.
+        if ("ANSI_X3.4-1968".equals(System.getProperty("sun.jnu.encoding"))) {
+            variables.put("LC_ALL", "C.UTF-8");
+        }
+        if (JvmFlags.loadsLibraries(word) && new File(java.getParent(), "../lib/" + SIGNAL_CHAINING).exists()) {
+            String sites = System.getenv("LD_PRELOAD");
+            variables.put("LD_PRELOAD", sites == null ? SIGNAL_CHAINING : SIGNAL_CHAINING + ":" + sites);
+        }
+        return variables;
     }
 
     private static boolean isFirstRank() {
-        return Stream.of("OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")
+        return Stream.of(
+                        "OMPI_COMM_WORLD_RANK",
+                        "PMI_RANK",
+                        "PMI_ID",
+                        "FLUX_TASK_RANK",
+                        "PMIX_RANK",
+                        "PALS_RANKID",
+                        "SLURM_PROCID")
                 .map(System::getenv)
                 .filter(Objects::nonNull)
                 .findFirst()

@@ -22,12 +22,13 @@ final class CudaRuntime implements GpuRuntime {
 
     private static final Once<CudaRuntime> INSTANCE = new Once<>(CudaRuntime::new);
 
+    private final SharedLibrary driver;
     private final int version;
     private final int deviceCount;
 
     private CudaRuntime() {
         // Most nodes without a GPU end here, before JCuda has cost any time.
-        SharedLibrary.open(NO_GPU + ", since there is no driver", List.of("libcuda.so.1"));
+        driver = SharedLibrary.open(NO_GPU + ", since there is no driver", List.of("libcuda.so.1"));
         loadJCuda();
         int result = cuInit(0);
         int[] answer = {0};
@@ -57,7 +58,7 @@ final class CudaRuntime implements GpuRuntime {
 
     @Override
     public Map<String, String> libraries() {
-        return Map.of("cuda", format(version));
+        return Map.of("cuda", format(version), "cuda_path", driver.path().toString());
     }
 
     /** JCuda binds the driver's functions when they are first called, and a missing one would end the process. */

@@ -1,6 +1,7 @@
 package collbench.mpi;
 
 import collbench.core.data.ReduceOp;
+import java.util.Optional;
 
 /** What differs between MPI libraries: the values behind mpi.h's names, and how to choose and learn the transport. */
 interface Family {
@@ -15,8 +16,13 @@ interface Family {
     /** Before MPI starts. What the user has set stays, and the outcome is verified later. */
     void select(String transport);
 
-    /** Before MPI starts, for a library whose support of that memory may be off. */
-    default void enable(String memory) {}
+    /**
+     * Does what the library needs before it starts, if it is to move that kind of memory. It can start in any case, so
+     * that the ranks can agree on a message.
+     *
+     * @return why it must not be measured, if it is not as the user asked
+     */
+    Optional<String> prepare(String memory);
 
     /** The transport in use, once MPI has started. */
     String transport();

@@ -1,5 +1,7 @@
 package collbench.mpi;
 
+import static collbench.core.host.DynamicLoader.folders;
+import static collbench.core.host.DynamicLoader.resolved;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -8,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,6 +56,8 @@ final class LibraryFinder {
             onPath.ifPresent(launcher -> folders.addAll(libraryFolders(launcher)));
         }
         folders.addAll(folders(environment, "LD_LIBRARY_PATH"));
+        // Cray's modules leave LD_LIBRARY_PATH alone.
+        folders(environment, "CRAY_MPICH_DIR").forEach(prefix -> folders.add(prefix.resolve("lib")));
 
         List<String> names = ancestor.map(LibraryFinder::libraryNames).orElse(OF_ANY);
         List<String> bareNames =
@@ -73,14 +76,6 @@ final class LibraryFinder {
                     .findFirst();
         } catch (IOException | UncheckedIOException anotherUsersProcess) {
             return Optional.empty();
-        }
-    }
-
-    static Path resolved(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException gone) {
-            return path;
         }
     }
 
@@ -116,13 +111,6 @@ final class LibraryFinder {
         return Stream.concat(
                         launcher.runtimeLibrary().map(Path::getParent).stream(),
                         Stream.of("lib/release", "lib", "lib64").map(bin::resolveSibling))
-                .toList();
-    }
-
-    private static List<Path> folders(Map<String, String> environment, String variable) {
-        return Arrays.stream(environment.getOrDefault(variable, "").split(":", -1))
-                .filter(folder -> !folder.isEmpty())
-                .map(folder -> Path.of(folder).toAbsolutePath())
                 .toList();
     }
 }

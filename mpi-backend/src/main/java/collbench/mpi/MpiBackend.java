@@ -7,6 +7,7 @@ import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.backend.MemoryProvider;
+import collbench.core.gpu.GpuMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,6 +54,9 @@ public class MpiBackend implements Backend {
     public Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
         MpiJob job = (MpiJob) group;
         MpiLibrary library = job.library();
+        library.obstacle().ifPresent(reason -> {
+            throw BenchException.badEnvironment(reason);
+        });
         String transport = library.family().transport();
         if (!options.transport().orElse(transport).equals(transport)) {
             throw BenchException.badEnvironment("--transport "
@@ -62,6 +66,9 @@ public class MpiBackend implements Backend {
         if (!options.memory().equals(MemoryProvider.HOST) && !library.family().supports(options.memory())) {
             throw BenchException.badEnvironment("--memory " + options.memory() + " needs a GPU-aware MPI, and "
                     + library.version() + " (" + library.path() + ") has no " + options.memory() + " support");
+        }
+        if (memories.getFirst() instanceof GpuMemory gpu) {
+            gpu.keepFreedBuffers();
         }
         Binding binding = options.binding().equals(BackendOptions.MPIJAVA) ? new JavaBinding(job) : new FfmBinding(job);
         return new MpiCommunicator(job, memories.getFirst(), binding, largestCount);

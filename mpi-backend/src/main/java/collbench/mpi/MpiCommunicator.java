@@ -11,6 +11,7 @@ import collbench.core.collective.Broadcast;
 import collbench.core.collective.Call;
 import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Workload;
+import collbench.core.host.DynamicLoader;
 import collbench.core.host.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** One MPI rank. MPI knows no streams, so the device is waited for before MPI touches its memory. */
 final class MpiCommunicator implements Communicator, Transfers {
@@ -55,10 +57,12 @@ final class MpiCommunicator implements Communicator, Transfers {
 
     @Override
     public Map<String, String> libraries() {
-        return LibraryFinder.mappedFile("self", "/libucp.so")
-                .filter(_ -> transport().equals("ucx"))
-                .map(libucp -> Map.of("ucx", ucxVersion(libucp)))
-                .orElse(Map.of());
+        Map<String, String> libraries = new TreeMap<>();
+        if (transport().equals("ucx")) {
+            DynamicLoader.pathIfLoaded("libucp.so.0").ifPresent(libucp -> libraries.put("ucx", ucxVersion(libucp)));
+        }
+        CrayGpuSupport.path().ifPresent(gtl -> libraries.put("gtl_path", gtl.toString()));
+        return libraries;
     }
 
     @Override

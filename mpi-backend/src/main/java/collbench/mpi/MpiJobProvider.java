@@ -2,7 +2,6 @@ package collbench.mpi;
 
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.JobProvider;
-import collbench.core.host.Libc;
 import java.util.Map;
 
 /** Starts MPI. */
@@ -13,7 +12,7 @@ public final class MpiJobProvider implements JobProvider {
     public World start(BackendOptions options) {
         MpiLibrary library = load(options);
         options.transport().ifPresent(library.family()::select);
-        library.family().enable(options.memory());
+        library.prepare(options.memory());
         // The Java bindings set themselves up in their own MPI_Init. If they are missing, MPI still starts, so that
         // the ranks can agree on the message.
         MpiJava java = new MpiJava(library);
@@ -27,7 +26,6 @@ public final class MpiJobProvider implements JobProvider {
     }
 
     static MpiLibrary load(BackendOptions options) {
-        protectSignals();
         return options.mpiLibrary()
                 .map(MpiLibrary::open)
                 .orElseGet(() -> MpiLibrary.open(LibraryFinder.candidates(System.getenv())));
@@ -35,14 +33,6 @@ public final class MpiJobProvider implements JobProvider {
 
     static Map<String, String> versions(MpiLibrary library) {
         return Map.of("mpi", library.version(), "mpi_path", library.path().toString());
-    }
-
-    /** The JVM uses SIGSEGV for null checks and safepoints. UCX and PSM would take it for a crash. */
-    private static void protectSignals() {
-        Libc.setenv("UCX_ERROR_SIGNALS", "", true);
-        Libc.setenv("UCX_DEBUG_SIGNO", "0", true);
-        Libc.setenv("IPATH_NO_BACKTRACE", "1", true);
-        Libc.setenv("HFI_NO_BACKTRACE", "1", true);
     }
 
     private record MpiWorld(MpiLibrary library, MpiJob job) implements World {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import collbench.core.BenchException;
 import collbench.core.backend.NativeCall;
+import collbench.core.host.DynamicLoader;
 import collbench.core.host.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,17 +15,18 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The loaded MPI library: its functions and its constants. */
 final class MpiLibrary {
-    private static final int RTLD_NOW = 2;
-    private static final int RTLD_GLOBAL = 0x100;
     /** More than MPI_MAX_LIBRARY_VERSION_STRING and MPI_MAX_ERROR_STRING are in any MPI. */
     private static final int TEXT_BYTES = 16_384;
 
     private final long handle;
     private final Map<String, Long> symbols = new HashMap<>();
+
+    private Optional<String> obstacle = Optional.empty();
 
     private MpiLibrary(long handle) {
         this.handle = handle;
@@ -46,26 +48,31 @@ final class MpiLibrary {
             }
         }
         throw BenchException.badEnvironment("no MPI library found; looked for " + String.join(", ", candidates)
-                + " (bare names in the system's folders). Load the MPI module, or give --mpi-library");
+                + " (bare names in the system's folders). Several processes need MPI, under NCCL and RCCL too: load"
+                + " its module or give --mpi-library, and launch with mpirun or srun --mpi=pmix");
     }
 
     static MpiLibrary open(String file) {
-        // Looked up first, since a look-up would clear the error that it is to report.
-        NativeCall lastError = new NativeCall(Libc.function("dlerror"));
-        try (Arena arena = Arena.ofConfined()) {
+        MpiLibrary library;
+        try {
             // Global, because the components that Open MPI loads later may not link libmpi themselves.
-            long handle = Libc.call("dlopen", arena.allocateFrom(file).address(), RTLD_NOW | RTLD_GLOBAL);
-            if (handle == 0) {
-                long reason = lastError.invokeWide(0);
-                throw BenchException.badEnvironment(
-                        "cannot load the MPI library " + file + (reason == 0 ? "" : ": " + Libc.string(reason)));
-            }
-            MpiLibrary library = new MpiLibrary(handle);
-            if (library.find(OpenMpi.MARK).isEmpty() && library.find(Mpich.MARK).isEmpty()) {
-                throw BenchException.badEnvironment(file + " has the interface of neither Open MPI nor MPICH");
-            }
-            return library;
+            library = new MpiLibrary(DynamicLoader.open(file, true));
+        } catch (BenchException e) {
+            throw BenchException.badEnvironment("cannot load the MPI library " + file + ": " + e.getMessage());
         }
+        if (library.find(OpenMpi.MARK).isEmpty() && library.find(Mpich.MARK).isEmpty()) {
+            throw BenchException.badEnvironment(file + " has the interface of neither Open MPI nor MPICH");
+        }
+        return library;
+    }
+
+    void prepare(String memory) {
+        obstacle = family().prepare(memory);
+    }
+
+    /** See {@link Family#prepare}. */
+    Optional<String> obstacle() {
+        return obstacle;
     }
 
     Family family() {
@@ -73,11 +80,7 @@ final class MpiLibrary {
     }
 
     OptionalLong find(String name) {
-        long address = symbols.computeIfAbsent(name, _ -> {
-            try (Arena arena = Arena.ofConfined()) {
-                return Libc.call("dlsym", handle, arena.allocateFrom(name).address());
-            }
-        });
+        long address = symbols.computeIfAbsent(name, _ -> DynamicLoader.symbol(handle, name));
         return address == 0 ? OptionalLong.empty() : OptionalLong.of(address);
     }
 
@@ -153,7 +156,7 @@ final class MpiLibrary {
             // A Dl_info, whose first field is the file's name.
             MemorySegment info = arena.allocate(JAVA_LONG, 4);
             Libc.call("dladdr", symbol("MPI_Init_thread"), info.address());
-            return LibraryFinder.resolved(Path.of(Libc.string(info.get(JAVA_LONG, 0))));
+            return DynamicLoader.resolved(Path.of(Libc.string(info.get(JAVA_LONG, 0))));
         }
     }
 

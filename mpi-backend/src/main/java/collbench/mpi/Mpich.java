@@ -3,6 +3,7 @@ package collbench.mpi;
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
+import collbench.core.BenchException;
 import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
 import java.util.List;
@@ -40,6 +41,9 @@ record Mpich(MpiLibrary library) implements Family {
             entry("MIN", 0x58000002),
             entry("SUM", 0x58000003),
             entry("PROD", 0x58000004));
+
+    private static final int MPIX_GPU_SUPPORT_CUDA = 0;
+    private static final int MPIX_GPU_SUPPORT_HIP = 2;
 
     /** One setting under three names, the strongest first. */
     private static final List<String> NETMOD =
@@ -88,9 +92,26 @@ record Mpich(MpiLibrary library) implements Family {
     }
 
     @Override
+    public Optional<String> prepare(String memory) {
+        return CrayGpuSupport.isCray(library) ? CrayGpuSupport.load(library, memory) : Optional.empty();
+    }
+
+    /** Cray's version 8 is cut from MPICH 3.4, which has only the older query, and no number in it for AMD's GPUs. */
+    @Override
     public boolean supports(String gpuMemory) {
-        String query = "MPIX_Query_" + (gpuMemory.equals("rocm") ? "hip" : gpuMemory) + "_support";
-        return library.find(query).isPresent() && library.bind(query).invoke(0) == 1;
+        if (CrayGpuSupport.isCray(library)) {
+            return CrayGpuSupport.supports(gpuMemory);
+        }
+        boolean amd = gpuMemory.equals("rocm");
+        String query = "MPIX_Query_" + (amd ? "hip" : gpuMemory) + "_support";
+        if (library.find(query).isPresent()) {
+            return library.bind(query).invoke(0) == 1;
+        }
+        try {
+            return library.ask("MPIX_GPU_query_support", amd ? MPIX_GPU_SUPPORT_HIP : MPIX_GPU_SUPPORT_CUDA) == 1;
+        } catch (BenchException noSuchFunctionOrGpu) {
+            return false;
+        }
     }
 
     /** From a line such as "MPICH Device: ch4:ucx ofi". An older device, such as ch3:nemesis, counts as one module. */

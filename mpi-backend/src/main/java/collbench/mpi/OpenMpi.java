@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Open MPI, from 3.1 to 5.0. Its handles are the addresses of objects in the library. */
@@ -57,13 +58,15 @@ record OpenMpi(MpiLibrary library) implements Family {
 
     /** Some builds have CUDA support but leave it off. Asking for it in a build without it is fatal. */
     @Override
-    public void enable(String memory) {
+    public Optional<String> prepare(String memory) {
+        LocalBridges.leaveOut(library.path());
         OptionalLong built = library.find("opal_built_with_cuda_support");
         if (memory.equals("cuda")
                 && built.isPresent()
                 && Libc.view(built.getAsLong(), 1).get(JAVA_BYTE, 0) != 0) {
             prefer("opal_cuda_support", "true");
         }
+        return Optional.empty();
     }
 
     /** The point-to-point layer in use, or for {@code cm} the library beneath it. */

@@ -23,4 +23,9 @@ public final class RocmBackend extends NcclBackend {
     protected List<String> candidates() {
         return RocmRuntime.get().installation().candidates("librccl.so.1");
     }
+
+    @Override
+    protected void checkLoaded() {
+        RocmRuntime.get().installation().refuseSecondRuntime();
+    }
 }

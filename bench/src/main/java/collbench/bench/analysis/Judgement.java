@@ -108,6 +108,12 @@ public record Judgement(
         }
         Set<String> names = new LinkedHashSet<>(night.circumstances.keySet());
         names.addAll(lastGood.circumstances.keySet());
+        if (!lastGood.circumstances.containsKey(RunGroup.NETWORK)
+                || !night.circumstances.containsKey(RunGroup.NETWORK)) {
+            // An older release, or another tool, did not record these.
+            names.removeIf(name -> (name.equals(RunGroup.NETWORK) || name.endsWith("_path"))
+                    && lastGood.circumstances.containsKey(name) != night.circumstances.containsKey(name));
+        }
         for (String name : names) {
             String before = lastGood.circumstances.getOrDefault(name, "(unset)");
             String now = night.circumstances.getOrDefault(name, "(unset)");

@@ -5,6 +5,7 @@ import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
+import collbench.core.result.Settings;
 import collbench.core.result.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.stream.Collectors;
 
 /** Runs of one set-up that count as one, such as the five collectives of one job's log. */
 public final class RunGroup {
+    static final String NETWORK = "network";
+
     private final Path file;
     private final Setup setup;
     private final List<RunResult> runs;
@@ -159,13 +162,16 @@ public final class RunGroup {
         for (RunResult run : runs) {
             facts.put("tool", run.tool() + (run.toolVersion() == null ? "" : " " + run.toolVersion()));
             facts.put("transport", Objects.toString(run.transport(), Setup.NOT_STATED));
+            if (run.network() != null) {
+                facts.put(NETWORK, run.network().label());
+            }
             facts.put("binding", Objects.toString(run.binding(), Setup.NOT_STATED));
             if (run.method() != null) {
                 facts.put("largest size (-e)", Sizes.format(run.method().maxBytes()));
                 facts.put("warm-up (-w)", String.valueOf(run.method().warmupIterations()));
             }
             facts.putAll(run.libraries());
-            facts.putAll(run.settings());
+            facts.putAll(Settings.of(run.settings()));
             run.labels().forEach((key, value) -> facts.put("label " + key, value));
         }
         return facts;

@@ -3,6 +3,7 @@ package collbench.bench.cli;
 import collbench.bench.cluster.Request;
 import collbench.bench.cluster.Split;
 import collbench.bench.output.SweepOutputs;
+import collbench.bench.watch.Timeouts;
 import collbench.core.Named;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.MemoryKind;
@@ -40,6 +41,12 @@ public final class JobOptions {
     private @Nullable String transport;
 
     @Option(
+            names = "--network",
+            paramLabel = "rdma",
+            description = "Exit 3 before measuring if any two ranks would use TCP, or if that cannot be told.")
+    private @Nullable String network;
+
+    @Option(
             names = "--binding",
             paramLabel = "NAME",
             description = "How MPI is called: ffm (default), or mpijava for the Open MPI Java bindings.")
@@ -69,6 +76,13 @@ public final class JobOptions {
             description =
                     "How long the job may make no progress; 0 for ever. By default the larger of 120 and 20 batches.")
     private @Nullable Integer timeoutSeconds;
+
+    @Option(
+            names = "--startup-timeout",
+            paramLabel = "SECONDS",
+            description =
+                    "The same while the libraries connect. By default 300 and 1 for every 4 ranks, or -T if that is longer.")
+    private @Nullable Integer startUpSeconds;
 
     @Option(
             names = {"-y", "--stream_null"},
@@ -119,6 +133,9 @@ public final class JobOptions {
         Flags.refuseIf(
                 !List.of(BackendOptions.FFM, BackendOptions.MPIJAVA).contains(binding),
                 "unknown binding '" + binding + "'; choose from ffm, mpijava");
+        Flags.refuseIf(
+                network != null && !network.equals("rdma"),
+                "--network takes only rdma, not '" + network + "'; to select a transport, use --transport");
         Flags.refuseIf(labels.containsKey(""), "--label needs a key before its =");
         Optional<String> kind =
                 memory.stream().filter(word -> !word.matches("[01]")).reduce((_, last) -> last);
@@ -142,7 +159,10 @@ public final class JobOptions {
                 threads,
                 gpusPerThread,
                 split,
-                optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
+                new Timeouts(
+                        optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
+                        optional("--startup-timeout", startUpSeconds, 0, Integer.MAX_VALUE)),
+                network != null,
                 labels,
                 outputs);
     }

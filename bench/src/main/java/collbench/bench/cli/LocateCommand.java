@@ -78,8 +78,9 @@ final class LocateCommand extends Invocation implements Callable<ExitStatus> {
         Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()), Optional.empty());
         Optional<Split> split = Split.from(System.getenv());
         Locate locate = new Locate(sizes(), allPairs, Optional.ofNullable(excludeFile));
-        return Cluster.run(request, worker -> {
+        return Cluster.run(request, (worker, network) -> {
             split.ifPresent(_ -> worker.warn("locate pairs the ranks itself, so NCCL_TESTS_SPLIT does not apply"));
+            network.check();
             return locate.run(worker);
         });
     }

@@ -55,9 +55,9 @@ final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
         Method method = new TimingOptions().method(request, range);
         long budgetNs = TimingOptions.nanoseconds(timePerPoint);
         // Only their own MPI_Init makes the Java bindings usable.
-        return Cluster.run(
-                request.withBackend("mpi"),
-                BackendOptions.MPIJAVA,
-                worker -> new Overhead(worker, method, budgetNs).run(chosen.values(), range));
+        return Cluster.run(request.withBackend("mpi"), BackendOptions.MPIJAVA, (worker, network) -> {
+            network.check();
+            return new Overhead(worker, method, budgetNs).run(chosen.values(), range);
+        });
     }
 }

@@ -167,7 +167,7 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
                 Flags.isOn("-M", memoryReport) || job.asksForMemoryReport(),
                 floors.stream().map(BusbwFloor::parse).toList(),
                 minAverageBusbw(System.getenv("NCCL_TESTS_MIN_BW")));
-        return Cluster.run(request, worker -> new Sweep(plan, worker).run());
+        return Cluster.run(request, (worker, network) -> new Sweep(plan, worker, network).run());
     }
 
     private Scope scope() {

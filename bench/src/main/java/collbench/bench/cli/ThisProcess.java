@@ -7,6 +7,7 @@ import collbench.core.host.Libc;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 
 /** What the launcher needs from the C library, and cannot call from its old dialect of Java. */
 public final class ThisProcess {
@@ -16,10 +17,8 @@ public final class ThisProcess {
     private ThisProcess() {}
 
     /** Becomes {@code command}, keeping the pid, binding and descriptors that the MPI launcher gave this process. */
-    public static void replace(List<String> command, String locale) {
-        if (!locale.isEmpty()) {
-            Libc.setenv("LC_ALL", locale, true);
-        }
+    public static void replace(List<String> command, Map<String, String> variables) {
+        variables.forEach((name, value) -> Libc.setenv(name, value, true));
         Arena arena = Arena.global();
         MemorySegment words = arena.allocate(ADDRESS, command.size() + 1);
         for (int i = 0; i < command.size(); i++) {
@@ -28,6 +27,16 @@ public final class ThisProcess {
         Libc.call("execv", words.get(ADDRESS, 0).address(), words.address());
         System.err.println("collbench: cannot run " + command.getFirst());
         System.exit(ExitStatus.BAD_ENVIRONMENT.code());
+    }
+
+    /** Gives LD_PRELOAD back its former value, since the programs that this one starts would not find {@code library}. */
+    public static void stopPreloading(String library) {
+        String preloaded = Libc.getenv("LD_PRELOAD").orElse("");
+        if (preloaded.equals(library)) {
+            Libc.unsetenv("LD_PRELOAD");
+        } else if (preloaded.startsWith(library + ":")) {
+            Libc.setenv("LD_PRELOAD", preloaded.substring(library.length() + 1), true);
+        }
     }
 
     /** Otherwise a killed launcher would leave this rank behind. */

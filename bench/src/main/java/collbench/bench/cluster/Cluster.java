@@ -3,12 +3,13 @@ package collbench.bench.cluster;
 import collbench.bench.node.Sysfs;
 import collbench.bench.output.NcclTable;
 import collbench.bench.output.SweepOutputs;
+import collbench.bench.watch.JvmSignals;
 import collbench.bench.watch.Progress;
+import collbench.bench.watch.Timeouts;
 import collbench.bench.watch.Watchdog;
 import collbench.bench.watch.WatchedJob;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
-import collbench.core.backend.Backend.Feature;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
@@ -16,6 +17,7 @@ import collbench.core.backend.JobProvider;
 import collbench.core.backend.JobProvider.World;
 import collbench.core.backend.Memory;
 import collbench.core.backend.MemoryProvider;
+import collbench.core.host.Libc;
 import collbench.core.job.SingleProcess;
 import collbench.core.job.Team;
 import collbench.core.result.Status;
@@ -28,7 +30,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.ServiceLoader;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -44,6 +46,7 @@ public final class Cluster {
 
     private final Request request;
     private final Launched launched = Launched.fromEnvironment();
+    private final JvmSignals signals = new JvmSignals();
     private final Journal journal;
     private final Watchdog watchdog;
 
@@ -52,21 +55,30 @@ public final class Cluster {
         this.journal = new Journal(request);
         this.watchdog = new Watchdog(
                 launched.rank(),
+                launched.processes(),
                 request.threads(),
                 request.gpusPerThread().orElse(1),
-                request.timeoutSeconds(),
+                request.timeouts(),
+                signals,
                 this::giveUp);
     }
 
     /** Runs {@code command} on every worker of the job. The status of the worker that leads is the job's. */
-    public static ExitStatus run(Request request, Function<Worker, ExitStatus> command) {
+    public static ExitStatus run(Request request, BiFunction<Worker, NetworkWatch, ExitStatus> command) {
         return run(request, request.options().binding(), command);
     }
 
     /** The same, with MPI started through another binding than the worker's communicator uses. */
-    public static ExitStatus run(Request request, String startingBinding, Function<Worker, ExitStatus> command) {
-        Selection selection = Selection.of(request, Launched.fromEnvironment());
-        return new Cluster(request).runWith(selection, startingBinding, command);
+    public static ExitStatus run(
+            Request request, String startingBinding, BiFunction<Worker, NetworkWatch, ExitStatus> command) {
+        Cluster cluster = new Cluster(request);
+        Optional<Launched.WithoutMpi> unjoinable = cluster.launched.withoutMpi(System.getenv());
+        if (unjoinable.isPresent()) {
+            return cluster.failAlone(
+                    unjoinable.get().rank(),
+                    BenchException.badEnvironment(unjoinable.get().message()));
+        }
+        return cluster.runWith(Selection.of(request, cluster.launched), startingBinding, command);
     }
 
     /**
@@ -74,7 +86,7 @@ public final class Cluster {
      * it: the other ranks may have had better arguments, and would wait for this one.
      */
     public static ExitStatus refuse(BenchException failure, PrintWriter err) {
-        if (Launched.fromEnvironment().processes() == 1) {
+        if (!Launched.fromEnvironment().mayHavePeers()) {
             err.println("collbench: " + failure.getMessage());
             return failure.status();
         }
@@ -86,7 +98,8 @@ public final class Cluster {
                 1,
                 OptionalInt.empty(),
                 Optional.empty(),
-                OptionalInt.empty(),
+                Timeouts.DEFAULT,
+                false,
                 Map.of(),
                 SweepOutputs.none());
         Cluster cluster = new Cluster(none);
@@ -94,7 +107,7 @@ public final class Cluster {
         try {
             world = cluster.start(options, true);
         } catch (BenchException noMpi) {
-            return cluster.failAlone(failure);
+            return cluster.failAlone(cluster.launched.rank(), failure);
         }
         return cluster.end(
                 world,
@@ -103,16 +116,17 @@ public final class Cluster {
                 })));
     }
 
-    private ExitStatus runWith(Selection selection, String startingBinding, Function<Worker, ExitStatus> command) {
-        boolean usesMpi = selection.backend().features().contains(Feature.USES_MPI);
+    private ExitStatus runWith(
+            Selection selection, String startingBinding, BiFunction<Worker, NetworkWatch, ExitStatus> command) {
+        boolean usesMpi = selection.usesMpi();
         BackendOptions options = selection.options().withBinding(startingBinding);
         World world;
         try {
             world = start(
                     usesMpi ? options : options.withoutTransport().withMemory(MemoryProvider.HOST),
-                    usesMpi || launched.processes() > 1);
+                    usesMpi || launched.mayHavePeers());
         } catch (BenchException failure) {
-            return failAlone(failure);
+            return failAlone(launched.rank(), failure);
         }
         Outcome outcome = guard(() -> {
             prepareProcess(world, selection);
@@ -133,7 +147,12 @@ public final class Cluster {
             return new SingleProcess();
         }
         JobProvider provider = ServiceLoader.load(JobProvider.class).findFirst().orElseThrow();
+        SlurmShell.hideFromMpi();
         World world = progress.waitingFor(() -> provider.start(options));
+        signals.reclaim();
+        if (world.job().size() >= launched.processes()) {
+            watchdog.identify(world.job().member(), world.job().size());
+        }
         watchdog.abortWith(world::abort);
         return world;
     }
@@ -143,7 +162,10 @@ public final class Cluster {
         Job processes = new WatchedJob(world.job(), progress);
         progress.phase("checking the job");
         // This comes first, because it is where ranks that refused their arguments join in.
-        Refusal.agree(processes, progress, () -> Preflight.checkWorldSize(launched, world));
+        Refusal.agree(processes, progress, () -> {
+            Selection.requireProcesses(selection.backend(), processes.size());
+            return Preflight.checkWorldSize(launched, world);
+        });
         Preflight.checkSameRequest(processes, request, selection);
         watchdog.connect(processes);
         Refusal.agree(processes, progress, () -> {
@@ -151,11 +173,13 @@ public final class Cluster {
                 journal.open();
             }
             selection.backend().load(selection.options());
+            signals.reclaim();
             return selection;
         });
     }
 
-    private ExitStatus work(Job team, World world, Selection selection, Function<Worker, ExitStatus> command) {
+    private ExitStatus work(
+            Job team, World world, Selection selection, BiFunction<Worker, NetworkWatch, ExitStatus> command) {
         Progress progress = watchdog.progress(team.member() % request.threads());
         Job job = new WatchedJob(team, progress);
         int ranksPerThread = request.gpusPerThread().orElse(1);
@@ -178,20 +202,22 @@ public final class Cluster {
                 job,
                 progress,
                 () -> progress.waitingFor(() -> selection.backend().connect(group, memories, selection.options())));
+        signals.reclaim();
         Worker worker = new Worker(
                 job,
                 group,
                 selection,
                 communicator,
+                node.member() == 0,
                 sharers,
                 freeBytes - memories.getFirst().freeBytes(),
-                watchdog.patience(),
+                request.timeouts().patience(),
                 progress,
                 journal);
         progress.phase("checking the job");
-        Preflight.describe(worker, node, colour, world.libraries());
-        PortWatch ports = new PortWatch(Sysfs.ofThisHost(), node.member() == 0);
-        ExitStatus status = command.apply(worker);
+        Preflight.describe(worker, colour, world.libraries());
+        PortWatch ports = new PortWatch(Sysfs.ofThisHost(), worker.firstOfHost());
+        ExitStatus status = command.apply(worker, new NetworkWatch(worker, request.rdmaRequired()));
         ports.record(worker);
         progress.phase("closing " + selection.backend().label());
         job.barrier();
@@ -234,8 +260,7 @@ public final class Cluster {
         Progress progress = watchdog.progress(0);
         progress.phase("saving the result");
         boolean saved = true;
-        // The launcher's rank, because where MPI has made each process a world of its own, all are its rank 0.
-        if (launched.rank() == 0) {
+        if (launched.isFirst(world.job())) {
             outcome.error.ifPresent(message -> System.err.println("collbench: " + message));
             if (outcome.status == ExitStatus.BAD_INPUT) {
                 journal.discard();
@@ -256,13 +281,13 @@ public final class Cluster {
     }
 
     /** With no MPI the ranks cannot agree. Rank 0 speaks and its exit ends the job; a rank that outlives that is a case of its own. */
-    private ExitStatus failAlone(BenchException failure) {
+    private ExitStatus failAlone(int rank, BenchException failure) {
         watchdog.stop();
-        if (launched.rank() != 0) {
+        if (rank != 0) {
             LockSupport.parkNanos(FIRST_RANKS_HEAD_START_NS);
         }
-        System.err.println("collbench: "
-                + (launched.rank() == 0 ? "" : watchdog.progress(0).who() + ": ") + failure.getMessage());
+        System.err.println("collbench: " + (rank == 0 ? "" : "rank " + rank + " on " + Libc.hostname() + ": ")
+                + failure.getMessage());
         return failure.status();
     }
 

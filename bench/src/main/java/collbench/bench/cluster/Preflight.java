@@ -2,12 +2,11 @@ package collbench.bench.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import collbench.bench.node.Port;
+import collbench.bench.node.NetworkLibraries;
 import collbench.bench.node.Procfs;
 import collbench.bench.node.Sysfs;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
-import collbench.core.backend.Backend;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Device;
 import collbench.core.backend.Job;
@@ -15,15 +14,16 @@ import collbench.core.backend.JobProvider.World;
 import collbench.core.backend.Member;
 import collbench.core.backend.Memory;
 import collbench.core.host.Libc;
+import collbench.core.host.Machine;
 import collbench.core.result.RankInfo;
 import collbench.core.result.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** What is checked and recorded about a job before anything is measured. */
 public final class Preflight {
@@ -31,9 +31,10 @@ public final class Preflight {
 
     /** With another MPI's library than the launcher's, each process is a world of its own and measures nothing. */
     public static World checkWorldSize(Launched launched, World world) {
-        if (world.job().size() != launched.processes()) {
+        if (world.job().size() < launched.processes()) {
             throw BenchException.badEnvironment(
-                    "the launcher started " + launched.processes() + " processes, but MPI's world has "
+                    "the launcher started " + (launched.tellsSize() ? "" : "at least ") + launched.processes()
+                            + " processes, but MPI's world has "
                             + world.job().size() + ", with " + world.libraries().get("mpi") + " from "
                             + world.libraries().get("mpi_path")
                             + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2), or give --mpi-library");
@@ -62,27 +63,21 @@ public final class Preflight {
 
     /**
      * Records where each rank runs and with what, and warns of whatever would make its figures mislead.
-     *
-     * @param node the workers on this host
      */
-    static void describe(Worker worker, Job node, int colour, Map<String, String> jobLibraries) {
+    static void describe(Worker worker, int colour, Map<String, String> jobLibraries) {
         Communicator communicator = worker.communicator();
         Selection selection = worker.selection();
-        boolean usesMpi = selection.backend().features().contains(Backend.Feature.USES_MPI);
         Sysfs sysfs = Sysfs.ofThisHost();
-        Map<String, String> libraries = new TreeMap<>(jobLibraries);
+        Map<String, String> libraries = NetworkLibraries.paths();
+        libraries.putAll(jobLibraries);
         libraries.putAll(selection.memory().libraries());
         libraries.putAll(communicator.libraries());
         libraries.putAll(sysfs.drivers());
         libraries.put("java", Runtime.version().toString());
-        // MPI does not say what carries its data, but between hosts it is either an RDMA device or TCP.
-        boolean onTcp = usesMpi
-                ? node.size() < worker.job().size() && !Procfs.hasRdmaDeviceOpen()
-                : isTcp(communicator.transport());
 
         List<Map<String, String>> factsOfWorker = Census.of(worker.job(), facts(communicator, libraries));
         List<RankInfo> devices = devices(worker, colour);
-        List<Seat> seats = seats(worker, sysfs, onTcp);
+        List<Seat> seats = seats(worker, sysfs);
         if (!worker.leads()) {
             return;
         }
@@ -92,7 +87,7 @@ public final class Preflight {
             result.groupRanks = communicator.size();
             result.backend = selection.backend().label();
             result.memory = selection.memory().label();
-            result.binding = usesMpi ? selection.options().binding() : null;
+            result.binding = selection.usesMpi() ? selection.options().binding() : null;
             result.transport = communicator.transport();
             result.libraries.putAll(libraries);
         });
@@ -107,13 +102,8 @@ public final class Preflight {
 
     /** Every worker calls it together. */
     public static boolean ranksShareCores(Worker worker) {
-        List<Integer> sharing = Seat.onBusyCores(seats(worker, Sysfs.ofThisHost(), false));
+        List<Integer> sharing = Seat.onBusyCores(seats(worker, Sysfs.ofThisHost()));
         return worker.job().max(sharing.size()) > 0;
-    }
-
-    /** Whether NCCL's own account of its network, as {@link Communicator#transport} gives it, is of TCP in use. */
-    static boolean isTcp(String transport) {
-        return transport.matches("(socket|ofi \\((tcp|sockets)).*") && !transport.contains("not used");
     }
 
     /** Those that should be equal on all ranks. */
@@ -138,15 +128,26 @@ public final class Preflight {
                     Libc.hostname(),
                     Integer.toString(device.index()),
                     device.busId(),
-                    device.name()));
+                    device.name(),
+                    Machine.bootId()));
         }
+        List<List<String>> rows = Census.rows(worker.job(), mine);
+        Map<String, List<String>> machinesOfName = new HashMap<>();
+        rows.stream()
+                .map(row -> List.of(row.get(2), row.get(6)))
+                .distinct()
+                .forEach(host -> machinesOfName
+                        .computeIfAbsent(host.getFirst(), _ -> new ArrayList<>())
+                        .add(host.getLast()));
         List<RankInfo> devices = new ArrayList<>();
-        for (List<String> row : Census.rows(worker.job(), mine)) {
+        for (List<String> row : rows) {
+            // Containers on several machines may have one name.
+            List<String> machines = machinesOfName.getOrDefault(row.get(2), List.of());
             devices.add(new RankInfo(
                     devices.size(),
                     Integer.parseInt(row.get(0)),
                     Long.parseLong(row.get(1)),
-                    row.get(2),
+                    row.get(2) + (machines.size() > 1 ? "#" + (machines.indexOf(row.get(6)) + 1) : ""),
                     Integer.parseInt(row.get(3)),
                     row.get(4),
                     row.get(5)));
@@ -154,23 +155,15 @@ public final class Preflight {
         return devices;
     }
 
-    private static List<Seat> seats(Worker worker, Sysfs sysfs, boolean onTcp) {
+    private static List<Seat> seats(Worker worker, Sysfs sysfs) {
         String host = Libc.hostname();
-        String machine = Procfs.bootId();
+        String machine = Machine.bootId();
         String cores = Seat.list(sysfs.cores(Procfs.allowedCpus()));
-        String idleRdma = onTcp
-                ? sysfs.ports().stream()
-                        .filter(Port::up)
-                        .map(Port::name)
-                        .findFirst()
-                        .orElse("")
-                : "";
         List<List<String>> mine = new ArrayList<>();
         for (Member member : worker.communicator().members()) {
             String gpu =
                     member.memory().onHost() ? "" : member.memory().device().busId();
-            mine.add(new Seat(host, machine.isEmpty() ? host : machine, mine.isEmpty() ? cores : "", gpu, idleRdma)
-                    .row());
+            mine.add(new Seat(host, machine.isEmpty() ? host : machine, mine.isEmpty() ? cores : "", gpu).row());
         }
         return Census.rows(worker.job(), mine).stream().map(Seat::of).toList();
     }

@@ -1,6 +1,7 @@
 package collbench.bench.cluster;
 
 import collbench.bench.output.SweepOutputs;
+import collbench.bench.watch.Timeouts;
 import collbench.core.backend.BackendOptions;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.OptionalInt;
  * @param backend a backend's label, or {@link #AUTO}
  * @param options their memory may still be {@link #AUTO}
  * @param gpusPerThread {@code -g}, whose mere presence insists on a GPU
- * @param timeoutSeconds {@code -T}
+ * @param rdmaRequired {@code --network rdma}
  */
 public record Request(
         List<String> arguments,
@@ -22,12 +23,14 @@ public record Request(
         int threads,
         OptionalInt gpusPerThread,
         Optional<Split> split,
-        OptionalInt timeoutSeconds,
+        Timeouts timeouts,
+        boolean rdmaRequired,
         Map<String, String> labels,
         SweepOutputs outputs) {
     public static final String AUTO = "auto";
 
     public Request withBackend(String label) {
-        return new Request(arguments, label, options, threads, gpusPerThread, split, timeoutSeconds, labels, outputs);
+        return new Request(
+                arguments, label, options, threads, gpusPerThread, split, timeouts, rdmaRequired, labels, outputs);
     }
 }

@@ -18,15 +18,14 @@ import java.util.TreeSet;
  * @param cores those that its thread may run on, as a list such as {@code 0-3,8}; empty where another rank of the same
  *     thread stands for it
  * @param gpu its bus id; empty on host memory
- * @param idleRdma an RDMA port that is up while this rank's data takes TCP; else empty
  */
-record Seat(String host, String machine, String cores, String gpu, String idleRdma) {
+record Seat(String host, String machine, String cores, String gpu) {
     static Seat of(List<String> row) {
-        return new Seat(row.get(0), row.get(1), row.get(2), row.get(3), row.get(4));
+        return new Seat(row.get(0), row.get(1), row.get(2), row.get(3));
     }
 
     List<String> row() {
-        return List.of(host, machine, cores, gpu, idleRdma);
+        return List.of(host, machine, cores, gpu);
     }
 
     /** What is wrong with how the ranks are seated: a line for each kind of fault at most. */
@@ -34,19 +33,14 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
         Roster roster = roster(seats);
         List<Integer> onBusyCores = onBusyCores(seats);
         List<Integer> onBusyGpus = new ArrayList<>();
-        List<Integer> onTcp = new ArrayList<>();
         Set<String> busyGpus = new TreeSet<>();
-        roster.group(rank -> List.of(seats.get(rank).host, seats.get(rank).gpu)).forEach((gpu, ranks) -> {
-            if (ranks.size() > 1 && !gpu.getLast().isEmpty()) {
-                onBusyGpus.addAll(ranks);
-                busyGpus.add(gpu.getLast());
-            }
-        });
-        for (int rank = 0; rank < seats.size(); rank++) {
-            if (!seats.get(rank).idleRdma.isEmpty()) {
-                onTcp.add(rank);
-            }
-        }
+        roster.group(rank -> List.of(seats.get(rank).host, seats.get(rank).machine, seats.get(rank).gpu))
+                .forEach((gpu, ranks) -> {
+                    if (ranks.size() > 1 && !gpu.getLast().isEmpty()) {
+                        onBusyGpus.addAll(ranks);
+                        busyGpus.add(gpu.getLast());
+                    }
+                });
         Collections.sort(onBusyGpus);
 
         List<String> warnings = new ArrayList<>();
@@ -59,11 +53,6 @@ record Seat(String host, String machine, String cores, String gpu, String idleRd
         if (!onBusyGpus.isEmpty()) {
             warnings.add(roster.name(onBusyGpus) + " share a GPU (" + Roster.some(List.copyOf(busyGpus), ", ")
                     + "), so times are not those of a link; start no more ranks on a host than it has GPUs visible");
-        }
-        if (!onTcp.isEmpty()) {
-            warnings.add("TCP carries the data of " + roster.name(onTcp) + ", although the RDMA port "
-                    + seats.get(onTcp.getFirst()).idleRdma
-                    + " is up; ask for it with --transport, and let doctor check the settings");
         }
         return warnings;
     }

@@ -33,6 +33,11 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
         return new Selection(backend, memory, options);
     }
 
+    /** Whether the job's own MPI moves the measured data. */
+    public boolean usesMpi() {
+        return backend.features().contains(Feature.USES_MPI);
+    }
+
     public static List<Backend> backends() {
         return ServiceLoader.load(Backend.class).stream()
                 .map(ServiceLoader.Provider::get)
@@ -117,11 +122,7 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
     private static void refuseWhatItCannotDo(Request request, Launched launched, Backend backend) {
         BackendOptions options = request.options();
         String flagForRanks = request.threads() > 1 ? "-t " + request.threads() : "-g " + options.ranksPerProcess();
-        require(
-                backend,
-                Feature.SEVERAL_PROCESSES,
-                launched.processes() > 1,
-                "a launch of " + launched.processes() + " processes");
+        requireProcesses(backend, launched.processes());
         require(backend, Feature.SEVERAL_RANKS_PER_PROCESS, options.ranksPerProcess() > 1, flagForRanks);
         require(backend, Feature.USES_MPI, options.binding().equals(BackendOptions.MPIJAVA), "--binding mpijava");
         require(backend, Feature.REGISTRATION, options.registration() > 0, "-R");
@@ -134,6 +135,10 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
                             ? ""
                             : "; choose from " + String.join(", ", backend.transports())));
         }
+    }
+
+    static void requireProcesses(Backend backend, int processes) {
+        require(backend, Feature.SEVERAL_PROCESSES, processes > 1, "a launch of " + processes + " processes");
     }
 
     /** Refuses {@code what} by name if it was asked for and the backend lacks the feature. */

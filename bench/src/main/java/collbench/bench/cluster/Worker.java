@@ -4,6 +4,7 @@ import collbench.bench.watch.Progress;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
+import collbench.core.collective.Collective;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -12,6 +13,7 @@ import java.util.function.Supplier;
  *
  * @param job the worker threads of all processes; barriers and averages span it
  * @param group those whose ranks share this thread's communicator
+ * @param firstOfHost true on one worker of each host
  * @param deviceSharers the most ranks that use any one of this thread's devices
  * @param setUpBytes what the library took of a device's memory when it connected
  * @param patience how long our own code may spin for another rank: longer than the watchdog, which names that rank
@@ -21,6 +23,7 @@ public record Worker(
         Job group,
         Selection selection,
         Communicator communicator,
+        boolean firstOfHost,
         int deviceSharers,
         long setUpBytes,
         Duration patience,
@@ -39,6 +42,23 @@ public record Worker(
     /** See {@link Refusal#agree}. */
     public <T> T agree(Supplier<T> step) {
         return Refusal.agree(job, progress, step);
+    }
+
+    /** This worker, on the communicator that the library's own call of {@code collective} is to use. */
+    public Worker forCollective(Collective collective) {
+        return agree(() -> progress.waitingFor(() -> communicator.dedicatedTo(collective)))
+                .map(own -> new Worker(
+                        job,
+                        group,
+                        selection,
+                        own,
+                        firstOfHost,
+                        deviceSharers,
+                        setUpBytes,
+                        patience,
+                        progress,
+                        journal))
+                .orElse(this);
     }
 
     /** See {@link Algorithm#join}. */

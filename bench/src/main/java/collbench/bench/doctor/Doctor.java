@@ -53,18 +53,18 @@ public final class Doctor {
 
     private ExitStatus report() {
         if (launched.rank() == 0) {
-            System.out.println("# collbench doctor: " + (launched.processes() > 1 ? "rank 0 on " : "") + host);
+            System.out.println("# collbench doctor: " + (launched.mayHavePeers() ? "rank 0 on " : "") + host);
             own.description().forEach(System.out::println);
             System.out.println();
             own.findings().forEach(finding -> print(finding.text()));
         }
-        if (launched.processes() == 1) {
+        if (!launched.mayHavePeers()) {
             return conclude("");
         }
         if (launched.rank() == 0) {
             System.out.println("# starting MPI, over shared memory and TCP, to hear from the other ranks");
         }
-        int patienceSeconds = request.timeoutSeconds().orElseThrow();
+        int patienceSeconds = request.timeouts().seconds().orElseThrow();
         if (patienceSeconds > 0) {
             CompletableFuture.delayedExecutor(patienceSeconds, TimeUnit.SECONDS)
                     .execute(() -> Runtime.getRuntime()

@@ -1,6 +1,7 @@
 package collbench.bench.locate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.Figures;
 import collbench.bench.cluster.Worker;
@@ -42,7 +43,8 @@ public record Locate(List<Long> sizesBytes, boolean allPairs, Optional<Path> exc
         List<String> hosts = run.devices().stream().map(RankInfo::host).toList();
         long hostCount = hosts.stream().distinct().count();
         System.out.println("# collbench locate: " + hosts.size() + " ranks on " + Figures.count(hostCount, "host")
-                + ", " + run.backend() + " over " + run.transport() + ", " + run.memory() + " memory");
+                + ", " + run.backend() + " over " + run.transport() + ", " + run.memory() + " memory, network "
+                + requireNonNull(run.network()).label());
         Search.Verdict verdict = Search.run(hosts, sizes, allPairs, exchanges);
         // Not in a finally block: after a failure other ranks may still be using the buffers.
         exchanges.dismiss();

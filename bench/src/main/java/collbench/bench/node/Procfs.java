@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the kernel tells of this process. */
@@ -16,11 +17,6 @@ public final class Procfs {
     /** The CPUs that it may run on, such as {@code 0-3,64}. */
     public static String allowedCpus() {
         return after("Cpus_allowed_list:", "status");
-    }
-
-    /** Equal for all processes under one kernel, which containers with host names of their own may be. */
-    public static String bootId() {
-        return Sysfs.read(Path.of("/proc/sys/kernel/random/boot_id"));
     }
 
     /** Those of this process's network namespace. */
@@ -46,18 +42,41 @@ public final class Procfs {
 
     /** Whichever library moves the data, it cannot bypass the kernel's sockets without such a device file. */
     public static boolean hasRdmaDeviceOpen() {
+        return !descriptors("/dev/infiniband/uverbs", "/dev/hfi1", "/dev/cxi").isEmpty();
+    }
+
+    /** The descriptors of its sockets, of any kind. */
+    static List<Integer> sockets() {
+        return descriptors("socket:");
+    }
+
+    private static List<Integer> descriptors(String... targetPrefixes) {
+        List<Integer> found = new ArrayList<>();
         for (String descriptor : Sysfs.list(SELF.resolve("fd"))) {
             try {
-                if (Files.readSymbolicLink(SELF.resolve("fd", descriptor))
-                        .toString()
-                        .matches("/dev/(infiniband/uverbs|hfi1|cxi).*")) {
-                    return true;
+                String target =
+                        Files.readSymbolicLink(SELF.resolve("fd", descriptor)).toString();
+                for (String prefix : targetPrefixes) {
+                    if (target.startsWith(prefix)) {
+                        found.add(Integer.parseInt(descriptor));
+                    }
                 }
             } catch (IOException closedMeanwhile) {
                 // Such as the descriptor that listed the folder.
             }
         }
-        return false;
+        return found;
+    }
+
+    /** Of any process, with a NUL after each word; empty if there is none to be seen. */
+    public static String commandLine(String pid) {
+        return Sysfs.read(Path.of("/proc", pid, "cmdline"));
+    }
+
+    /** Whether a process has a controlling terminal. */
+    public static boolean hasTerminal(String pid) {
+        // After the program's name come its state, parent, group, session and terminal.
+        return Sysfs.read(Path.of("/proc", pid, "stat")).matches("(?s).*\\) \\S+ \\S+ \\S+ \\S+ (?!0 ).*");
     }
 
     /** The libraries and other files that it has loaded. */

@@ -30,7 +30,7 @@ public final class ResultCsv {
 
     private record Column(String name, Function<Row, @Nullable Object> value) {}
 
-    /** Scripts may count columns, so a new one goes at the end. */
+    /** Scripts may count columns, so a new one goes into {@link #AFTER_LABELS}. */
     private static final List<Column> COLUMNS = List.of(
             new Column("run", Row::number),
             new Column("tool", row -> row.run.tool()),
@@ -63,6 +63,10 @@ public final class ResultCsv {
             new Column("binding", row -> row.run.binding()),
             new Column("transport", row -> row.run.transport()));
 
+    private static final List<Column> AFTER_LABELS = List.of(new Column(
+            "network",
+            row -> row.run.network() == null ? null : row.run.network().label()));
+
     private ResultCsv() {}
 
     /**
@@ -77,6 +81,7 @@ public final class ResultCsv {
                 .sorted()
                 .forEach(key -> columns.add(
                         new Column("label_" + key, row -> row.run.labels().get(key))));
+        columns.addAll(AFTER_LABELS);
         try {
             CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8));
             csv.writeRecord(columns.stream().map(Column::name).toList());

@@ -39,11 +39,12 @@ public final class VerdictText {
                 .collect(Collectors.joining());
     }
 
-    /** Empty where there is nothing to explain, or no good run to hold this one against. */
+    /** Empty where nothing has changed and there is nothing to explain, or no good run to hold this one against. */
     static Optional<String> changesHeading(Judgement judgement) {
         Night lastGood = judgement.lastGood();
         if (lastGood == null
-                || (judgement.findings().isEmpty()
+                || (judgement.changes().isEmpty()
+                        && judgement.findings().isEmpty()
                         && judgement.doubts().isEmpty()
                         && judgement.failures().isEmpty())) {
             return Optional.empty();

@@ -55,7 +55,12 @@ record Agenda(List<Table> tables, List<Skip> skipped) {
                     List<Series> series = unrecordable.isPresent()
                             ? List.of()
                             : agenda.series(
-                                    scope, collective, joined, collective.rooted() ? roots : List.of(0), sizes, worker);
+                                    scope,
+                                    collective,
+                                    joined,
+                                    collective.rooted() ? roots : List.of(0),
+                                    sizes,
+                                    worker.forCollective(collective));
                     worker.leave(joined);
                     if (!series.isEmpty()) {
                         agenda.tables.add(new Table(collective, algorithm, series));
@@ -89,6 +94,7 @@ record Agenda(List<Table> tables, List<Skip> skipped) {
                 && scope.algorithms().named()
                 && scope.types().named()
                 && (scope.ops().named() || !collective.reduces());
+        Optional<Buffers> buffers = Optional.empty();
         for (DataType type : scope.types().values()) {
             for (ReduceOp op : ops) {
                 Workload work = new Workload(
@@ -96,12 +102,23 @@ record Agenda(List<Table> tables, List<Skip> skipped) {
                 String what = name(collective, algorithm) + " " + type.label()
                         + (collective.reduces() ? " " + op.label() : "");
                 List<Long> served = servedSizes(new Series(work, sizes), algorithm, what, required, worker);
-                if (!served.isEmpty()) {
+                if (served.isEmpty()) {
+                    continue;
+                }
+                // Only an algorithm that serves something can allocate.
+                buffers = buffers.or(() -> Optional.of(new Buffers(worker, algorithm, 0, 0)));
+                Optional<String> refused = FirstCall.refusal(worker, algorithm, buffers.orElseThrow(), work);
+                if (refused.isPresent() && required) {
+                    throw new Refusal(ExitStatus.BAD_ENVIRONMENT, "cannot run " + what + ": " + refused.get());
+                }
+                refused.ifPresent(reason -> skipped.add(new Skip(what, reason)));
+                if (refused.isEmpty()) {
                     roots.forEach(root -> series.add(
                             new Series(new Workload(collective, type, op, root, 0, work.ranks(), false), served)));
                 }
             }
         }
+        buffers.ifPresent(Buffers::close);
         return series;
     }
 

@@ -1,5 +1,6 @@
 package collbench.bench.sweep;
 
+import collbench.bench.cluster.NetworkWatch;
 import collbench.bench.cluster.Selection;
 import collbench.bench.cluster.Worker;
 import collbench.bench.output.Placements;
@@ -25,9 +26,11 @@ public final class Sweep {
 
     private final Plan plan;
     private final Worker worker;
+    private final NetworkWatch network;
     private final Optional<SweepReport> report;
 
-    public Sweep(Plan plan, Worker worker) {
+    public Sweep(Plan plan, Worker worker, NetworkWatch network) {
+        this.network = network;
         this.plan = plan;
         this.worker = worker;
         this.report = worker.leads() ? Optional.of(new SweepReport(plan, worker)) : Optional.empty();
@@ -49,6 +52,7 @@ public final class Sweep {
         }
         Capacity capacity = Capacity.of(plan, worker);
         Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), plan.method().graphLaunches() > 0, worker);
+        network.checkAfterFirstCalls();
         report.ifPresent(to -> to.begin(capacity, agenda.skipped()));
         if (worker.communicator().members().getFirst().memory().onHost()
                 && agenda.tables().stream().anyMatch(table -> !table.algorithm().equals(Algorithms.LIBRARY))) {
@@ -56,12 +60,12 @@ public final class Sweep {
                     .first(NativeSum.unavailable())
                     .ifPresent(reason -> worker.warn("our own algorithms are slower than they could be: " + reason));
         }
-        agenda.tables().forEach(table -> run(table, capacity.windowBytes()));
+        agenda.tables().forEach(table -> run(table, worker.forCollective(table.collective()), capacity.windowBytes()));
         return report.map(SweepReport::end).orElse(ExitStatus.OK);
     }
 
     /** Each table has buffers of its own, since an algorithm may need them allocated in its own way. */
-    private void run(Table table, long windowBytes) {
+    private void run(Table table, Worker worker, long windowBytes) {
         Communicator communicator = worker.communicator();
         Memory memory = communicator.members().getFirst().memory();
         long freeAtStart = memory.freeBytes();
@@ -89,16 +93,20 @@ public final class Sweep {
         Placements placements = plan.columns().placements();
         meter.warm(series.sizes().stream().map(series::at).toList(), placements);
         for (long cycle = 0; cycle < plan.cycles() || plan.cycles() == 0; cycle++) {
-            for (long size : series.sizes()) {
-                List<Point> row = new ArrayList<>();
-                for (boolean inPlace : placements.inPlace()) {
-                    row.add(meter.measure(series.at(size).withInPlace(inPlace)));
-                    if (!inPlace) {
-                        pause();
-                    }
+            network.during(() -> runCycle(series, meter, placements));
+        }
+    }
+
+    private void runCycle(Series series, Meter meter, Placements placements) {
+        for (long size : series.sizes()) {
+            List<Point> row = new ArrayList<>();
+            for (boolean inPlace : placements.inPlace()) {
+                row.add(meter.measure(series.at(size).withInPlace(inPlace)));
+                if (!inPlace) {
+                    pause();
                 }
-                report.ifPresent(to -> to.row(row));
             }
+            report.ifPresent(to -> to.row(row));
         }
     }
 

@@ -71,8 +71,6 @@ final class SweepReport {
         ofTable.addAll(points);
         journal.update(result -> {
             result.points.addAll(points);
-            // A library may only now have chosen its network.
-            result.transport = worker.communicator().transport();
             if (plan.cycles() == 0 && result.points.size() > MOST_ENDLESS_POINTS) {
                 result.points.subList(0, points.size()).clear();
                 ofTable.clear();
@@ -121,6 +119,7 @@ final class SweepReport {
         RunResult result = journal.snapshot();
         AlgorithmTable.print(table, result.points());
         table.comment("Transport in use: " + result.transport());
+        table.comment("Network: " + requireNonNull(result.network()).label());
         table.comment(result.libraries().entrySet().stream()
                 .map(library -> library.getKey() + " " + library.getValue())
                 .collect(Collectors.joining(", ")));

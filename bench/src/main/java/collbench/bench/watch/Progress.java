@@ -12,12 +12,13 @@ import java.util.function.Supplier;
  * a stretch is waiting for nobody, and so is the one that the others wait for.
  */
 public final class Progress {
-    private final String who;
+    private volatile String who;
     /** Odd while the worker may be waiting for others. Workers pass the same marks, so counts can be compared. It is plain for the reason that {@link Pulse} gives. */
     private long marks;
 
     private final Pulse pulse = new Pulse();
     private volatile String phase = "starting";
+    private volatile boolean connecting = true;
     private volatile long expectedBatchNs;
     private volatile Optional<BenchException> pendingFailure = Optional.empty();
 
@@ -28,6 +29,10 @@ public final class Progress {
     /** Such as "rank 3 on node7". */
     public String who() {
         return who;
+    }
+
+    void rename(String text) {
+        who = text;
     }
 
     /** Such as "starting MPI" or "timing all_reduce at 8 MiB". */
@@ -53,6 +58,16 @@ public final class Progress {
         T value = others.get();
         endWaiting();
         return value;
+    }
+
+    /** Marks what follows as connecting, which has a limit of its own, or as measuring. A worker begins by connecting. */
+    public void connecting(boolean now) {
+        pulse.beat();
+        connecting = now;
+    }
+
+    boolean isConnecting() {
+        return connecting;
     }
 
     /** The default timeout grows with this. */

@@ -12,13 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,17 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class Watchdog {
     private static final long SECOND_NS = 1_000_000_000;
     private static final long WAKE_MS = 250;
-    private static final long DEFAULT_TIMEOUT_NS = 120 * SECOND_NS;
-    private static final int BATCHES_PER_TIMEOUT = 20;
     private static final long ANSWER_WITHIN_NS = SECOND_NS;
     private static final long AGREE_WITHIN_NS = 5 * SECOND_NS;
     private static final int MOST_GREETINGS = 20;
 
     private record Heard(Message message, long atNs) {}
 
-    private final int process;
     private final int ranksPerThread;
-    private final OptionalInt timeoutSeconds;
+    private final Timeouts timeouts;
+    private final JvmSignals signals;
     private final Consumer<BenchException> lastWords;
     private final String host = Libc.hostname();
     private final List<Progress> workers;
@@ -50,6 +47,8 @@ public final class Watchdog {
     private volatile IntConsumer abort = Runtime.getRuntime()::halt;
     private volatile Optional<SideChannel> channel = Optional.empty();
     private volatile List<String> hosts = List.of();
+    private volatile int process;
+    private volatile int processes;
     private volatile boolean stopped;
 
     // The rest belongs to the watchdog's thread. Its clock stands still while the process is suspended.
@@ -62,33 +61,37 @@ public final class Watchdog {
     private int greetings;
 
     /**
-     * @param timeoutSeconds 0 for none; empty for the default
+     * @param process and {@code processes} as the launcher has them, until {@link #identify}
      * @param lastWords tells the user and saves the result; the job is ended right after
      */
     public Watchdog(
             int process,
+            int processes,
             int threads,
             int ranksPerThread,
-            OptionalInt timeoutSeconds,
+            Timeouts timeouts,
+            JvmSignals signals,
             Consumer<BenchException> lastWords) {
-        this.process = process;
         this.ranksPerThread = ranksPerThread;
-        this.timeoutSeconds = timeoutSeconds;
+        this.timeouts = timeouts;
+        this.signals = signals;
         this.lastWords = lastWords;
-        this.workers = IntStream.range(0, threads)
-                .mapToObj(worker ->
-                        new Progress(Stall.who((process * threads + worker) * ranksPerThread, ranksPerThread, host)))
-                .toList();
+        this.workers = Stream.generate(() -> new Progress("")).limit(threads).toList();
+        identify(process, processes);
+    }
+
+    /** Gives this process its place in the job. */
+    public void identify(int member, int size) {
+        process = member;
+        processes = size;
+        for (int worker = 0; worker < workers.size(); worker++) {
+            workers.get(worker)
+                    .rename(Stall.who((member * workers.size() + worker) * ranksPerThread, ranksPerThread, host));
+        }
     }
 
     public Progress progress(int worker) {
         return workers.get(worker);
-    }
-
-    /** Long enough for the watchdog to speak first. */
-    public Duration patience() {
-        int seconds = timeoutSeconds.orElse((int) (DEFAULT_TIMEOUT_NS / SECOND_NS));
-        return seconds == 0 ? Duration.ofDays(365) : Duration.ofSeconds(2L * seconds + 10);
     }
 
     public void start() {
@@ -106,15 +109,13 @@ public final class Watchdog {
     }
 
     /** Lets the watchdogs of the job find each other. Every process calls it together. */
-    public void connect(Job processes) {
-        String all = processes.gather(host.getBytes(UTF_8)).stream()
+    public void connect(Job job) {
+        String all = job.gather(host.getBytes(UTF_8)).stream()
                 .map(name -> new String(name, UTF_8))
                 .collect(Collectors.joining("\n"));
-        hosts = new String(processes.broadcast(all.getBytes(UTF_8)), UTF_8)
-                .lines()
-                .toList();
-        if (processes.size() > 1) {
-            channel = SideChannel.open(processes);
+        hosts = new String(job.broadcast(all.getBytes(UTF_8)), UTF_8).lines().toList();
+        if (job.size() > 1) {
+            channel = SideChannel.open(job);
             LockSupport.unpark(thread);
         }
     }
@@ -134,6 +135,7 @@ public final class Watchdog {
         long lastNs = System.nanoTime();
         while (!stopped) {
             channel.ifPresentOrElse(open -> open.await(WAKE_MS), () -> LockSupport.parkNanos(WAKE_MS * 1_000_000));
+            signals.reclaim();
             long nowNs = System.nanoTime();
             clockNs += Math.min(nowNs - lastNs, SECOND_NS);
             lastNs = nowNs;
@@ -242,7 +244,8 @@ public final class Watchdog {
         return new BenchException(
                 ExitStatus.TIMEOUT,
                 "timeout: no progress for " + timeoutNs() / SECOND_NS + " s while "
-                        + positions().getFirst().phase() + "; " + stall.blame());
+                        + positions().getFirst().phase() + "; " + stall.blame()
+                        + (isConnecting() ? "; if the start is only slow, raise --startup-timeout" : ""));
     }
 
     /** Each step may hang, on a dead file system or in a wedged library, so a timer stands behind each. */
@@ -285,10 +288,12 @@ public final class Watchdog {
     }
 
     private long timeoutNs() {
-        if (timeoutSeconds.isEmpty()) {
-            return Math.max(
-                    DEFAULT_TIMEOUT_NS, BATCHES_PER_TIMEOUT * workers.getFirst().expectedBatchNs());
-        }
-        return timeoutSeconds.getAsInt() == 0 ? Long.MAX_VALUE : timeoutSeconds.getAsInt() * SECOND_NS;
+        return isConnecting()
+                ? timeouts.startUpNs((long) processes * workers.size() * ranksPerThread)
+                : timeouts.measuringNs(workers.getFirst().expectedBatchNs());
+    }
+
+    private boolean isConnecting() {
+        return workers.getFirst().isConnecting();
     }
 }

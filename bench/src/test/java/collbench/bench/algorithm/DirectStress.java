@@ -59,9 +59,10 @@ public final class DirectStress {
     public static void main(String[] arguments) {
         List<String> words = List.of(arguments).subList(1, arguments.length);
         JobOptions options = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
-        System.exit(Cluster.run(
-                        options.request(words, SweepOutputs.none()),
-                        worker -> run(worker, Integer.parseInt(arguments[0])))
+        System.exit(Cluster.run(options.request(words, SweepOutputs.none()), (worker, network) -> {
+                    network.check();
+                    return run(worker, Integer.parseInt(arguments[0]));
+                })
                 .code());
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
+import collbench.core.result.Network;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import java.io.IOException;
@@ -65,6 +66,18 @@ class CheckCommandTest {
         check(upgraded(20, 1.5), "--record").exits(1);
 
         assertThat(check(upgraded(21, 1.5)).exits(1).out()).contains("(2026-01-08 02:00 UTC)", "2.27.7 -> 2.28.3");
+    }
+
+    @Test
+    void aChangeOfNetworkIsListedButNotItsFirstRecording() {
+        RunResult.Builder run = MadeUp.night(20, _ -> 1);
+        run.network = Network.RDMA;
+        run.libraries.put("nccl_path", "/usr/lib/libnccl.so.2");
+        assertThat(check(run, "--record").exits(0).out()).doesNotContain("network", "nccl_path");
+
+        RunResult.Builder next = MadeUp.night(21, _ -> 1);
+        next.network = Network.TCP;
+        assertThat(check(next).exits(0).out()).contains("Changed since", "network: rdma -> tcp");
     }
 
     @Test

@@ -27,7 +27,7 @@ class PreflightTest {
 
     private static List<String> onCores(String... cores) {
         return Seat.warnings(
-                Stream.of(cores).map(list -> new Seat("a", "a", list, "", "")).toList());
+                Stream.of(cores).map(list -> new Seat("a", "a", list, "")).toList());
     }
 
     @Test
@@ -85,21 +85,14 @@ class PreflightTest {
 
     @Test
     void aGpuIsSharedOnlyWithinAHost() {
-        Seat first = new Seat("a", "a", "0", "0000:1b:00", "");
+        Seat first = new Seat("a", "a", "0", "0000:1b:00");
 
-        assertThat(warnings(first, new Seat("b", "b", "0", "0000:1b:00", ""))).isEmpty();
-        assertThat(warnings(first, new Seat("a", "a", "1", "0000:1b:00", "")))
+        assertThat(warnings(first, new Seat("b", "b", "0", "0000:1b:00"))).isEmpty();
+        assertThat(warnings(first, new Seat("a", "b", "0", "0000:1b:00"))).isEmpty();
+        assertThat(warnings(first, new Seat("a", "a", "1", "0000:1b:00")))
                 .singleElement()
                 .asString()
                 .startsWith("ranks 0-1 on a share a GPU (0000:1b:00)");
-    }
-
-    @Test
-    void ncclsNetworkIsTcpOnlyIfDataTookIt() {
-        assertThat(List.of("socket", "socket (P2P within nodes)", "ofi (tcp, no GPUDirect RDMA)"))
-                .allMatch(Preflight::isTcp);
-        assertThat(List.of("socket (not used)", "ib (GPUDirect RDMA)", "ofi (efa, GPUDirect RDMA)"))
-                .noneMatch(Preflight::isTcp);
     }
 
     @Test

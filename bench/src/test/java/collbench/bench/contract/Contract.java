@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.bench.cli.JobOptions;
 import collbench.bench.cluster.Cluster;
+import collbench.bench.cluster.NetworkWatch;
 import collbench.bench.cluster.Worker;
 import collbench.bench.output.SweepOutputs;
 import collbench.core.BenchException;
@@ -11,6 +12,7 @@ import collbench.core.ExitStatus;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.result.RunResult;
+import collbench.launcher.Launcher;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.function.Supplier;
@@ -29,7 +31,8 @@ public final class Contract {
 
     private Contract() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
+        Launcher.restart(arguments);
         ExitStatus status;
         try {
             JobOptions options = CommandLine.populateCommand(new JobOptions(), arguments);
@@ -46,7 +49,8 @@ public final class Contract {
         }
     }
 
-    private static ExitStatus run(Worker worker) {
+    private static ExitStatus run(Worker worker, NetworkWatch network) {
+        network.check();
         JobContract.check(worker.job());
         worker.communicator().members().forEach(member -> MemoryContract.check(member.memory()));
         GpuContract.check(worker);

@@ -26,9 +26,6 @@ final class GpuLaunches {
 
     /** The run ends with one message and no table. */
     static void isRefused(Launch launch, int status, String... words) {
-        Outcome outcome = launch.run().exits(status);
-        assertThat(outcome.messages()).singleElement().asString().contains(words);
-        assertThat(outcome.err()).doesNotContain("\tat ");
-        assertThat(outcome.rows()).isEmpty();
+        launch.run().isRefused(status, words);
     }
 }

@@ -123,6 +123,51 @@ class NvidiaIT {
                 Launch.bench("--backend nccl").ranks(2).env("NCCL_TESTS_DEVICE", 0), 3, "ranks 0 and 1 share the GPU");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void ncclRunsBesideAPluginThatLinksUcx(int ranks) {
+        String words = "all_reduce -g 1 -b 8 -e 8M -f 1024" + QUICK;
+        Launch launch = ranks == 1 ? Launch.bench(words) : asHosts(ranks, words);
+
+        Outcome outcome = validates(launch.libraryFolder(StandIn.PLUGINS.file("lib"))
+                .env("NCCL_NET_PLUGIN", "libnccl-net-idle.so")
+                .env("STAND_IN_PLUGIN_DOES", "ucx"));
+
+        assertThat(outcome.err()).contains("loaded, the plugin has:.");
+    }
+
+    @Test
+    void aCollectiveThatTheAlgorithmLacksIsSkippedAndTheNextRuns() {
+        Outcome outcome =
+                validates(asHosts(2, "--backend nccl -b 1M -e 1M" + QUICK).env("NCCL_ALGO", "PAT"));
+
+        assertThat(outcome.err()).contains("skipping all_reduce float sum: NCCL says", "NCCL_ALGO was set to PAT");
+        assertThat(outcome.out()).contains("all_gather_perf", "# Network: tcp");
+    }
+
+    @Test
+    void socketsAreRefusedWhereRdmaIsRequired() {
+        isRefused(asHosts(2, "--backend nccl --network rdma"), 3, "TCP would carry");
+    }
+
+    @Test
+    void aRankWhoseLibraryCannotStartLeavesNoneWaiting() {
+        isRefused(asHosts(2, "--backend nccl").inEachRank("[ $rank = 0 ] || export NCCL_NET=IB"), 3, "NCCL failed");
+    }
+
+    /** MPI still has the buffers of one algorithm mapped when the next one shares its own. */
+    @ParameterizedTest
+    @ValueSource(strings = {"library,ring,direct", "direct,library,auto,recursive_doubling"})
+    void algorithmsFollowEachOtherOnCudaAwareMpi(String algorithms) throws IOException {
+        assumeTrue(mpiIsCudaAware(), "the MPI on the PATH was built without CUDA");
+        Outcome outcome = validates(Launch.bench(
+                        "all_reduce,all_gather --backend mpi --memory cuda --transport ucx -b 4K -e 64M -f 128 --algorithm "
+                                + algorithms + QUICK)
+                .ranks(2));
+
+        assertThat(outcome.err()).doesNotContain("skipping");
+    }
+
     private static boolean mpiIsCudaAware() throws IOException {
         Process info = new ProcessBuilder("ompi_info", "--parsable", "--all").start();
         return info.inputReader().readAllAsString().contains("mpi_built_with_cuda_support:value:true");

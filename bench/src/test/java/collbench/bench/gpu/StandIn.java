@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Objects;
 
 /** GPU libraries for tests, built from {@code src/test/native} when they are first needed. */
 public enum StandIn {
@@ -19,21 +18,29 @@ public enum StandIn {
     /** NVIDIA's driver and NCCL on top of that, for {@code --backend nccl}. */
     HOST_CUDA,
     /** HIP on a real NVIDIA GPU, with NCCL as RCCL. */
-    HIP_ON_CUDA;
+    HIP_ON_CUDA,
+    /** Network plugins of NCCL and RCCL, under their usual names. */
+    PLUGINS,
+    /** Cray MPICH on top of the distribution's MPICH, in Cray's layout of folders. */
+    CRAY;
 
     private static final Path OUT = Path.of("target/stand-ins").toAbsolutePath();
 
     /** Makes the launch find these libraries. */
     public Launch in(Launch launch) {
-        Path root = root();
+        return this == HOST_HIP || this == HIP_ON_CUDA
+                ? launch.env("ROCM_PATH", file(""))
+                : launch.libraryFolder(file("lib"));
+    }
+
+    /** One of its files, once all are built. */
+    public Path file(String name) {
         try {
-            make(root.getFileName().toString());
+            make(root().getFileName().toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return this == HOST_CUDA
-                ? launch.env("LD_LIBRARY_PATH", root + "/lib:" + Objects.toString(System.getenv("LD_LIBRARY_PATH"), ""))
-                : launch.env("ROCM_PATH", root);
+        return root().resolve(name);
     }
 
     /** The same, with a UCX that seems to have ROCm's transports, which is how Open MPI 4 comes by them. */

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The MPIs that {@code scripts/setup --tests} installs. */
-enum SiteMpi {
+public enum SiteMpi {
     DISTRIBUTION("/usr"),
     OPEN_MPI_3("../.deps/openmpi-3.1"),
     OPEN_MPI_5("../.deps/openmpi-5.0"),
@@ -21,7 +21,7 @@ enum SiteMpi {
     }
 
     /** One that is missing skips its test, except in CI. */
-    Path prefix() {
+    public Path prefix() {
         assumeTrue(
                 "true".equals(System.getenv("CI")) || Files.exists(Path.of(prefix, "bin/mpirun")),
                 "no MPI is installed in " + prefix);

@@ -83,6 +83,38 @@ class SlurmIT {
         assertThat(outcome.rows()).isEmpty();
     }
 
+    /** The other task of the shell's step ends at once, and Slurm leaves its variables to all that is typed there. */
+    @ParameterizedTest
+    @CsvSource({"pmix, '', 1", "pmi2, '', 1", "pmix, srun --overlap --ntasks=2 --mpi=pmix, 2"})
+    void anInteractiveShellIsNoLaunchButMayStartOne(String plugin, String launcher, int ranks) throws IOException {
+        Path json = folder.resolve("run.json");
+        Path typed = Files.writeString(
+                folder.resolve("typed"),
+                "[ $SLURM_PROCID = 0 ] || exit 0\n"
+                        + String.join(
+                                " ",
+                                launcher,
+                                Launch.JAVA,
+                                "-jar",
+                                Launch.JAR.toString(),
+                                "all_reduce --backend mpi",
+                                SHORT,
+                                "--output",
+                                json.toString())
+                        + "\nexit $?\n");
+
+        // script gives srun the terminal that --pty needs.
+        inCluster(Launch.bench("")
+                        .program(
+                                "script",
+                                "-qec",
+                                "srun --ntasks=2 --mpi=" + plugin + " --pty bash " + typed,
+                                "/dev/null"))
+                .exits(0);
+
+        assertThat(Outcome.result(json).ranks()).isEqualTo(ranks);
+    }
+
     @Test
     void theSweepExampleNamesItsResultAfterTheJob() throws IOException {
         String job = sbatch("sweep.sbatch", 0);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.SysfsTree;
 import collbench.core.collective.Collectives;
 import collbench.core.result.RunResult;
 import java.io.IOException;
@@ -123,6 +124,17 @@ class TarballIT {
                         .exits(1)
                         .out())
                 .contains("FAILED  transport", "FAILED  contract", "is using ob1", "passed  overhead");
+    }
+
+    @Test
+    void acceptanceInsistsOnRdmaWhereAHostHasAPort() {
+        SysfsTree node = new SysfsTree(folder.resolve("sys"))
+                .adapter("mlx5_0", "400 Gb/sec (4X NDR)")
+                .down("mlx5_0");
+        String launcher = "env UCX_TLS=tcp,self JAVA_TOOL_OPTIONS=-Dcollbench.sysfs=" + node.root() + " " + MPIRUN;
+
+        assertThat(acceptance(launcher, "--transport ucx").exits(1).out())
+                .contains("FAILED  transport", "--network rdma was asked for", "mlx5_0:1 is down");
     }
 
     @Test

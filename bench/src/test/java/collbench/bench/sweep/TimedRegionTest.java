@@ -103,7 +103,7 @@ class TimedRegionTest {
         Job job = new SingleProcess();
         Communicator communicator =
                 new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
-        return new Worker(job, job, null, communicator, 1, 0, Duration.ZERO, new Progress(""), null);
+        return new Worker(job, job, null, communicator, true, 1, 0, Duration.ZERO, new Progress(""), null);
     }
 
     @Test

@@ -66,6 +66,24 @@ public final class Launch {
         return this;
     }
 
+    /** At the front of LD_LIBRARY_PATH. */
+    public Launch libraryFolder(Path folder) {
+        String rest = environment.getOrDefault("LD_LIBRARY_PATH", System.getenv("LD_LIBRARY_PATH"));
+        return env("LD_LIBRARY_PATH", rest == null ? folder : folder + ":" + rest);
+    }
+
+    /** Runs a line of shell in each process before its {@code java}, with its rank under Open MPI in {@code $rank}. */
+    public Launch inEachRank(String shell) {
+        return wrapped("sh", "-c", "rank=$OMPI_COMM_WORLD_RANK; " + shell + "; exec \"$@\"", "-");
+    }
+
+    /** On the hosts node1 to node4, which are network namespaces. */
+    public Launch onFourHosts() {
+        Programs.require("tc");
+        Programs.requireNamespaces();
+        return under("../scripts/benchmarks/four-hosts", "none");
+    }
+
     public Launch java(String executable) {
         java = executable;
         return this;

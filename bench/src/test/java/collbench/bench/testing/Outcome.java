@@ -17,6 +17,14 @@ public record Outcome(int exit, String out, String err) {
         return this;
     }
 
+    /** Fails unless the run ended with one message that holds all the words, no stack trace and no table. */
+    public Outcome isRefused(int status, String... words) {
+        assertThat(exits(status).messages()).singleElement().asString().contains(words);
+        assertThat(err).doesNotContain("\tat ");
+        assertThat(rows()).isEmpty();
+        return this;
+    }
+
     /** The fields of each row of the tables. */
     public List<List<String>> rows() {
         return out.lines()

@@ -38,7 +38,7 @@ public final class InterruptionTrials {
     private static Launch launch(Path file) {
         return Launch.bench(
                         "all_reduce --backend mpi -e 4M --time-per-point 50ms --transport ucx -T " + TIMEOUT_SECONDS
-                                + " --output",
+                                + " --startup-timeout " + TIMEOUT_SECONDS + " --output",
                         file)
                 .ranks(RANKS)
                 .limit(Duration.ofSeconds(40));

@@ -25,12 +25,15 @@ class WatchdogIT {
 
     @Test
     void aRankThatStallsBeforeMpiStartsEndsTheJobAndThePhaseIsNamed() {
-        Outcome outcome = Launch.bench("-T 2")
+        Outcome outcome = Launch.bench("--startup-timeout 2")
                 .ranks(2)
                 .wrapped("sh", "-c", "[ $OMPI_COMM_WORLD_RANK = 1 ] && exec sleep 100; exec \"$@\"", "sh")
                 .run()
                 .exits(4);
-        assertThat(outcome.messages()).singleElement().asString().contains("no progress for 2 s while starting MPI");
+        assertThat(outcome.messages())
+                .singleElement()
+                .asString()
+                .contains("no progress for 2 s while starting MPI", "--startup-timeout");
     }
 
     @Test

@@ -1,7 +1,9 @@
 package collbench.core.backend;
 
 import collbench.core.collective.Call;
+import collbench.core.collective.Collective;
 import collbench.core.collective.Workload;
+import collbench.core.result.Network;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +17,22 @@ public interface Communicator extends AutoCloseable {
 
     /** The transport really in use. */
     String transport();
+
+    /**
+     * What has carried this thread's data so far, by the library's own account. The whole group calls it together, and
+     * {@link #transport} is up to date afterwards.
+     */
+    default Network network() {
+        return Network.UNKNOWN;
+    }
+
+    /**
+     * Another communicator of the same ranks, if the vendor's own tests set the library up differently for this
+     * collective. It lives as long as this one. The whole group calls it together.
+     */
+    default Optional<Communicator> dedicatedTo(Collective collective) {
+        return Optional.empty();
+    }
 
     /** Library names and versions, for the result. */
     Map<String, String> libraries();

@@ -2,6 +2,7 @@ package collbench.core.backend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.core.BenchException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -60,6 +61,24 @@ public interface Job {
         long[] values = {mine};
         allReduce(values, Fold.MAX);
         return values[0];
+    }
+
+    /** Runs {@code step} on every member. If it fails on any, it fails on all, with the lowest one's message. */
+    default void together(Runnable step) {
+        Optional<String> failure = Optional.empty();
+        try {
+            step.run();
+        } catch (BenchException e) {
+            failure = Optional.of(e.getMessage());
+        }
+        failIfAny(failure);
+    }
+
+    /** Fails on every member if any has a reason, with that of the lowest. */
+    default void failIfAny(Optional<String> reason) {
+        first(reason).ifPresent(message -> {
+            throw BenchException.badEnvironment(message);
+        });
     }
 
     /** Gives everybody the text of the lowest member that has one. */

@@ -1,13 +1,11 @@
 package collbench.core.direct;
 
-import collbench.core.BenchException;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Job;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -45,10 +43,10 @@ final class SharedBuffers {
     List<List<Long>> share(List<? extends Access> accesses, long bytes) {
         long reserved = Math.max(1, bytes);
         List<long[]> own = new ArrayList<>();
-        together(() -> accesses.forEach(access -> own.add(export(access, reserved))));
+        group.together(() -> accesses.forEach(access -> own.add(export(access, reserved))));
         List<long[]> all = exchange(own);
         List<List<Long>> addresses = new ArrayList<>();
-        together(() -> accesses.forEach(access -> addresses.add(
+        group.together(() -> accesses.forEach(access -> addresses.add(
                 all.stream().map(words -> reach(access, words, reserved)).toList())));
         return addresses;
     }
@@ -127,17 +125,5 @@ final class SharedBuffers {
             }
         }
         throw new IllegalArgumentException("the direct algorithm was given a buffer that it did not allocate");
-    }
-
-    private void together(Runnable work) {
-        Optional<String> failure = Optional.empty();
-        try {
-            work.run();
-        } catch (BenchException e) {
-            failure = Optional.of(e.getMessage());
-        }
-        group.first(failure).ifPresent(reason -> {
-            throw BenchException.badEnvironment(reason);
-        });
     }
 }

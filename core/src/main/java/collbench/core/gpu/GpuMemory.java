@@ -26,6 +26,7 @@ public final class GpuMemory implements Memory {
     private static final Codec E5M2_FNUZ = new FloatCodec(5, 2, 16, Overflow.UNSIGNED_ZERO);
 
     private final Gpu gpu;
+    private final GpuAllocator allocator;
     private final MemoryKind kind;
     private final long stream;
     private final Map<KernelFile, Long> modules = new EnumMap<>(KernelFile.class);
@@ -34,6 +35,7 @@ public final class GpuMemory implements Memory {
 
     GpuMemory(Gpu gpu, MemoryKind kind, boolean nullStream) {
         this.gpu = gpu;
+        this.allocator = new GpuAllocator(gpu);
         this.kind = kind;
         this.stream = nullStream ? 0 : gpu.createStream();
         this.patterns = new GpuPatterns(this);
@@ -92,7 +94,7 @@ public final class GpuMemory implements Memory {
 
     @Override
     public long freeBytes() {
-        return gpu().freeBytes();
+        return gpu().freeBytes() + allocator.keptBytes();
     }
 
     @Override
@@ -102,8 +104,14 @@ public final class GpuMemory implements Memory {
 
     /** Of the given kind, whatever the user chose for the measured buffers. */
     public Allocation allocate(long bytes, MemoryKind of) {
-        long address = gpu().allocate(padded(bytes), of);
-        return adopt(address, bytes, () -> gpu.free(address, of));
+        gpu();
+        GpuAllocator.Block block = allocator.allocate(padded(bytes), of);
+        return adopt(block.address(), bytes, () -> allocator.free(block));
+    }
+
+    /** For a library that remembers buffers after they are freed: from here on they are used again instead. */
+    public void keepFreedBuffers() {
+        allocator.keepFreed();
     }
 
     /** Kernels read whole packs, and no allocator takes a size of zero. */
@@ -204,6 +212,7 @@ public final class GpuMemory implements Memory {
     public void close() {
         patterns.close();
         modules.values().forEach(gpu()::unloadModule);
+        allocator.release();
         if (stream != 0) {
             gpu.destroyStream(stream);
         }

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import collbench.core.BenchException;
 import collbench.core.backend.NativeCall;
+import collbench.core.backend.UnsupportedCall;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
@@ -15,7 +16,9 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 
@@ -50,6 +53,12 @@ final class Nccl {
 
     String version() {
         return version / 10_000 + "." + version / 100 % 100 + "." + version % 100;
+    }
+
+    /** Its version and its file, under the names that a result has for them. */
+    Map<String, String> description() {
+        String key = name.toLowerCase(Locale.ROOT);
+        return Map.of(key, version(), key + "_path", library.path().toString());
     }
 
     /** Whether this is version 2.{@code minor} or later. */
@@ -99,21 +108,44 @@ final class Nccl {
         }
     }
 
-    /** The one call that {@link NativeCall} cannot make, since the id is passed by value. */
+    /**
+     * The one call that {@link NativeCall} cannot make, since the id is passed by value.
+     *
+     * @param mostPeers {@code maxP2pPeers}, from version 2.30 on
+     */
     @SuppressWarnings("restricted")
-    void commInitRank(long commAddress, int ranks, byte[] id, int rank) {
+    void commInitRank(long commAddress, int ranks, byte[] id, int rank, OptionalInt mostPeers) {
+        String function = mostPeers.isPresent() ? "ncclCommInitRankConfig" : "ncclCommInitRank";
+        long config = mostPeers.isPresent() ? NcclConfig.withMostPeers(mostPeers.getAsInt()) : 0;
         MemoryLayout idLayout = MemoryLayout.structLayout(MemoryLayout.sequenceLayout(NCCL_UNIQUE_ID_BYTES, JAVA_BYTE));
         MethodHandle init = Linker.nativeLinker()
                 .downcallHandle(
-                        function("ncclCommInitRank"),
-                        FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_INT, idLayout, JAVA_INT));
+                        function(function),
+                        FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_INT, idLayout, JAVA_INT, JAVA_LONG));
         int result;
         try (Arena arena = Arena.ofConfined()) {
-            result = (int) init.invokeExact(commAddress, ranks, arena.allocateFrom(JAVA_BYTE, id), rank);
+            result = (int) init.invokeExact(commAddress, ranks, arena.allocateFrom(JAVA_BYTE, id), rank, config);
         } catch (Throwable impossible) {
             throw new AssertionError(impossible);
         }
-        check("ncclCommInitRank", result);
+        check(function, result);
+    }
+
+    interface HandleMaker {
+        void make(int local, long outAddress);
+    }
+
+    /** A handle for each GPU, from calls that wait for each other, and so write it only when their group ends. */
+    long[] inGroup(GpuMemory[] gpus, HandleMaker maker) {
+        // Not freed on the way out: after a failure, NCCL's threads may still write to it.
+        MemorySegment handles = Arena.global().allocate(JAVA_LONG, gpus.length);
+        groupStart();
+        for (int local = 0; local < gpus.length; local++) {
+            gpus[local].gpu();
+            maker.make(local, handles.address() + (long) local * Long.BYTES);
+        }
+        groupEnd();
+        return handles.toArray(JAVA_LONG);
     }
 
     /** The word that {@code writer} leaves at the address that it is given. */
@@ -147,6 +179,10 @@ final class Nccl {
         String error = Libc.string(bind("ncclGetErrorString", result).invokeWide(0));
         String detail =
                 has("ncclGetLastError") ? Libc.string(bind("ncclGetLastError").invokeWide(0)) : "";
+        if (detail.toLowerCase(Locale.ROOT).contains("no algorithm/protocol available")) {
+            String cause = detail.strip().replaceAll("^Error : |\\.$", "");
+            return new UnsupportedCall(name + " says: " + cause + "; change or unset NCCL_ALGO and NCCL_PROTO");
+        }
         String message = name + " failed in " + function + ": " + error + (detail.isBlank() ? "" : ": " + detail);
         return BenchException.badEnvironment(message.strip().replaceAll("\\s+", " "));
     }

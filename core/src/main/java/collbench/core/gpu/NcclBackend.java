@@ -10,6 +10,7 @@ import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.host.Libc;
+import collbench.core.host.Machine;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +44,11 @@ public abstract class NcclBackend implements Backend {
         this.dialect = dialect;
     }
 
-    /** Where the library may be, the likeliest first. It fails if the vendor has no GPU here. */
+    /** Where the library may be, in the order in which the loader would look for the vendor's tests. It fails if the vendor has no GPU here. */
     protected abstract List<String> candidates();
+
+    /** Refuses what loading the library has brought into the process, if that cannot work. */
+    protected void checkLoaded() {}
 
     @Override
     public final Set<Feature> features() {
@@ -62,7 +67,7 @@ public abstract class NcclBackend implements Backend {
 
     @Override
     public final Map<String, String> installed(BackendOptions options) {
-        return Map.of(label(), open(candidates()).version());
+        return open(candidates()).description();
     }
 
     @Override
@@ -74,6 +79,7 @@ public abstract class NcclBackend implements Backend {
         NcclSettings settings = NcclSettings.ofThisProcess(label());
         NcclLog log = NcclLog.attach(settings);
         Nccl nccl = open(candidates);
+        checkLoaded();
         nccl.require(7, "collbench");
         if (options.registration() != 0) {
             nccl.require(options.registration() == 1 ? 19 : 27, "-R " + options.registration());
@@ -87,7 +93,7 @@ public abstract class NcclBackend implements Backend {
             // nccl-tests turns it on too.
             settings.suggest("NCCL_NVLINK_UTIL_CENTRIC_SCHED_ENABLE", "1");
         }
-        options.transport().ifPresent(NcclBackend::select);
+        options.transport().ifPresent(transport -> select(transport, settings));
         loaded = new Loaded(nccl, dialect, settings, log);
     }
 
@@ -99,7 +105,7 @@ public abstract class NcclBackend implements Backend {
         }
         List<GpuMemory> gpus = memories.stream().map(GpuMemory.class::cast).toList();
         refuseSharing(library, group, gpus);
-        return new NcclCommunicator(library, group, gpus, options);
+        return new NcclCommunicator(library, group, gpus, options, OptionalInt.empty());
     }
 
     private Nccl open(List<String> candidates) {
@@ -108,33 +114,23 @@ public abstract class NcclBackend implements Backend {
     }
 
     /**
-     * Steers NCCL, and leaves it to the check after start-up to refuse another network. Demanding one by name would fail
-     * only on the nodes that lack it, and leave the others waiting. What the user has exported stands.
+     * Steers NCCL, and leaves it to the check at start-up to refuse another network. Demanding one by name would fail
+     * only on the nodes that lack it. RDMA needs no steering: it is the first choice, through the site's plugin if any.
      */
-    private static void select(String transport) {
-        switch (transport) {
-            case "ib" -> {
-                Libc.setenv("NCCL_IB_DISABLE", "0", false);
-                Libc.setenv("NCCL_NET_PLUGIN", "none", false);
-            }
-            case "socket" -> {
-                Libc.setenv("NCCL_IB_DISABLE", "1", false);
-                Libc.setenv("NCCL_NET", "Socket", false);
-            }
-            default -> {
-                // Under its other name, libnccl-net.so, the plugin is NCCL's first choice anyway.
-                if (SharedLibrary.loads("libnccl-net-ofi.so")) {
-                    Libc.setenv("NCCL_NET_PLUGIN", "ofi", false);
-                }
-            }
+    private void select(String transport, NcclSettings settings) {
+        if (transport.equals("socket")) {
+            Libc.setenv("NCCL_IB_DISABLE", "1", false);
+            Libc.setenv("NCCL_NET", "Socket", false);
+        } else if (transport.equals("ofi")) {
+            NcclPlugins.preferOfi(label(), settings);
         }
     }
 
     /** NCCL would refuse too, but only on the ranks concerned, and in words that do not say what to do. */
     private static void refuseSharing(Loaded library, Job group, List<GpuMemory> gpus) {
-        // NCCL takes ranks with different host ids to be on different hosts.
+        // As NCCL tells hosts apart. Containers on two machines may have one name, but not one boot id.
         String hostId = library.settings.get("NCCL_HOSTID");
-        String host = Libc.hostname() + (hostId.isEmpty() ? "" : " (NCCL_HOSTID=" + hostId + ")");
+        String host = hostId.isEmpty() ? Libc.hostname() + "\n" + Machine.bootId() : "NCCL_HOSTID=" + hostId;
         String places =
                 gpus.stream().map(gpu -> gpu.device().busId() + " of " + host).collect(Collectors.joining("\0"));
         List<String> all = group.gather(places.getBytes(UTF_8)).stream()
@@ -154,7 +150,8 @@ public abstract class NcclBackend implements Backend {
         for (int rank = 0; rank < places.size(); rank++) {
             Integer owner = owners.putIfAbsent(places.get(rank), rank);
             if (owner != null) {
-                return Optional.of("ranks " + owner + " and " + rank + " share the GPU " + places.get(rank));
+                return Optional.of("ranks " + owner + " and " + rank + " share the GPU "
+                        + places.get(rank).split("\n", 2)[0]);
             }
         }
         return Optional.empty();

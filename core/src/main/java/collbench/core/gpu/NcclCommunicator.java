@@ -1,7 +1,6 @@
 package collbench.core.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import collbench.core.BenchException;
 import collbench.core.backend.Allocation;
@@ -14,26 +13,35 @@ import collbench.core.backend.NativeCall;
 import collbench.core.backend.Operation;
 import collbench.core.backend.Stopwatch;
 import collbench.core.backend.Transfers;
-import collbench.core.collective.AllReduce;
 import collbench.core.collective.Call;
+import collbench.core.collective.Collective;
+import collbench.core.collective.SendReceive;
 import collbench.core.collective.Workload;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import collbench.core.gpu.NcclNetwork.Route;
-import collbench.core.host.Libc;
+import collbench.core.result.Network;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The NCCL communicators that one thread drives, each on the stream of its memory. */
 final class NcclCommunicator implements Communicator {
+    /** A ring of sends and receives has a peer on each side. */
+    private static final OptionalInt RING_PEERS = OptionalInt.of(2);
+
+    private final NcclBackend.Loaded library;
+    private final Job group;
+    private final BackendOptions options;
     private final Nccl nccl;
     private final NcclBackend.Dialect dialect;
     private final int size;
@@ -47,10 +55,19 @@ final class NcclCommunicator implements Communicator {
     private final NativeCall getAsyncError;
     private final EventStopwatch stopwatch;
     private final long leastCapability;
-    private final String transport;
+    private String transport;
+    private @Nullable NcclCommunicator forSendReceive;
     private boolean failed;
 
-    NcclCommunicator(NcclBackend.Loaded library, Job group, List<GpuMemory> memories, BackendOptions options) {
+    NcclCommunicator(
+            NcclBackend.Loaded library,
+            Job group,
+            List<GpuMemory> memories,
+            BackendOptions options,
+            OptionalInt mostPeers) {
+        this.library = library;
+        this.group = group;
+        this.options = options;
         this.nccl = library.nccl();
         this.dialect = library.dialect();
         this.gpus = memories.toArray(GpuMemory[]::new);
@@ -67,13 +84,10 @@ final class NcclCommunicator implements Communicator {
                 .min()
                 .orElseThrow());
         this.getAsyncError = nccl.bind("ncclCommGetAsyncError", 0, asyncResult.address());
-        byte[] id = agreeOnId(group);
-        this.comms = inGroup((local, out) ->
-                nccl.commInitRank(out, size, id, members.get(local).rank()));
+        this.comms = new NcclStartUp(library, group, options.transport()).communicators(gpus, mostPeers);
         this.calls = new NcclCalls(nccl, comms, gpus);
         this.stopwatch = new EventStopwatch(this, gpus);
-        verifyNetwork(group, library.log().network(), options.transport());
-        this.transport = probe(group, library.log()).describe();
+        this.transport = library.log().network().label();
     }
 
     @Override
@@ -91,9 +105,39 @@ final class NcclCommunicator implements Communicator {
         return transport;
     }
 
+    /** From version 2.22 on NCCL connects ranks when they first need it, so the paths are those of the calls so far. */
+    @Override
+    public Network network() {
+        NcclNetwork mine = library.log().network();
+        List<Route> routes = List.of(Route.values());
+        long[] taken = routes.stream()
+                .mapToLong(route -> mine.paths().contains(route) ? 1 : 0)
+                .toArray();
+        group.allReduce(taken, Job.Fold.MAX);
+        Set<Route> anywhere = routes.stream()
+                .filter(route -> taken[routes.indexOf(route)] == 1)
+                .collect(Collectors.toSet());
+        transport = mine.withPaths(anywhere).describe();
+        return mine.kind();
+    }
+
+    /** nccl-tests tells the library that its sendrecv has two peers, which gives each more channels. */
+    @Override
+    public Optional<Communicator> dedicatedTo(Collective collective) {
+        if (!(collective instanceof SendReceive) || !nccl.since(30) || size <= RING_PEERS.getAsInt()) {
+            return Optional.empty();
+        }
+        if (forSendReceive == null) {
+            forSendReceive = new NcclCommunicator(library, group, List.of(gpus), options, RING_PEERS);
+        }
+        return Optional.of(forSendReceive);
+    }
+
     @Override
     public Map<String, String> libraries() {
-        return Map.of(nccl.name().toLowerCase(Locale.ROOT), nccl.version());
+        Map<String, String> libraries = NcclPlugins.paths(nccl.name().toLowerCase(Locale.ROOT), library.settings());
+        libraries.putAll(nccl.description());
+        return libraries;
     }
 
     @Override
@@ -166,84 +210,15 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public void close() {
+        if (forSendReceive != null) {
+            forSendReceive.close();
+        }
         if (!failed) {
             stopwatch.close();
             for (long comm : comms) {
                 nccl.call("ncclCommDestroy", comm);
             }
         }
-    }
-
-    private byte[] agreeOnId(Job group) {
-        byte[] id = new byte[0];
-        Optional<String> failure = Optional.empty();
-        try {
-            id = group.member() == 0 ? nccl.uniqueId() : id;
-        } catch (BenchException e) {
-            failure = Optional.of(e.getMessage());
-        }
-        failTogether(group, failure);
-        return group.broadcast(id);
-    }
-
-    private interface HandleMaker {
-        void make(int local, long outAddress);
-    }
-
-    /** A handle for each member, from calls that wait for each other, and so write it only when their group ends. */
-    private long[] inGroup(HandleMaker maker) {
-        // Not freed on the way out: after a failure, NCCL's threads may still write to it.
-        MemorySegment handles = Arena.global().allocate(JAVA_LONG, gpus.length);
-        nccl.groupStart();
-        for (int local = 0; local < gpus.length; local++) {
-            gpus[local].gpu();
-            maker.make(local, handles.address() + (long) local * Long.BYTES);
-        }
-        nccl.groupEnd();
-        return handles.toArray(JAVA_LONG);
-    }
-
-    /** Before any data moves, since ranks on different networks would wait for each other. */
-    private void verifyNetwork(Job group, NcclNetwork network, Optional<String> wanted) {
-        String first = group.first(Optional.of(network.label())).orElseThrow();
-        String mine = nccl.name() + " on " + Libc.hostname() + " chose the network " + network.name();
-        Optional<String> failure = Optional.empty();
-        if (!wanted.orElse(first).equals(network.label())) {
-            failure = Optional.of(wanted.map(name -> "--transport " + name + " was asked for, but " + mine)
-                            .orElse(mine + ", but rank 0 chose " + first)
-                    + "; NCCL_DEBUG=INFO shows why");
-        }
-        failTogether(group, failure);
-    }
-
-    /** NCCL connects ranks when they first need it, so one small operation makes it tell the paths. */
-    private NcclNetwork probe(Job group, NcclLog log) {
-        List<Allocation> words =
-                Arrays.stream(gpus).map(gpu -> gpu.allocate(Long.BYTES)).toList();
-        Workload work = new Workload(new AllReduce(), DataType.INT32, ReduceOp.SUM, 0, 1, size, true);
-        prepare(IntStream.range(0, gpus.length)
-                        .mapToObj(local -> call(work, local, 0, words.get(local).address(), 1))
-                        .toList())
-                .issue(0);
-        await();
-        // Freeing memory waits for the whole device, where a sibling thread's operation may still run.
-        group.barrier();
-        words.forEach(Allocation::close);
-
-        NcclNetwork network = log.network();
-        Set<Route> anywhere = EnumSet.noneOf(Route.class);
-        for (Route route : Route.values()) {
-            if (group.max(network.paths().contains(route) ? 1 : 0) == 1) {
-                anywhere.add(route);
-            }
-        }
-        return network.withPaths(anywhere);
-    }
-
-    private static void failTogether(Job group, Optional<String> mine) {
-        group.first(mine).ifPresent(message -> {
-            throw BenchException.badEnvironment(message);
-        });
     }
 
     private Allocation allocateFromLibrary(GpuMemory gpu, long bytes) {
@@ -254,13 +229,15 @@ final class NcclCommunicator implements Communicator {
 
     private List<Allocation> register(List<Allocation> buffers) {
         boolean symmetric = registration == 2;
-        long[] handles = inGroup((local, out) -> nccl.call(
-                symmetric ? "ncclCommWindowRegister" : "ncclCommRegister",
-                comms[local],
-                buffers.get(local).address(),
-                GpuMemory.padded(buffers.get(local).bytes()),
-                out,
-                Nccl.NCCL_WIN_COLL_SYMMETRIC));
+        long[] handles = nccl.inGroup(
+                gpus,
+                (local, out) -> nccl.call(
+                        symmetric ? "ncclCommWindowRegister" : "ncclCommRegister",
+                        comms[local],
+                        buffers.get(local).address(),
+                        GpuMemory.padded(buffers.get(local).bytes()),
+                        out,
+                        Nccl.NCCL_WIN_COLL_SYMMETRIC));
         return IntStream.range(0, gpus.length)
                 .mapToObj(local -> {
                     Allocation buffer = buffers.get(local);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -38,6 +39,8 @@ final class NcclLog {
 
     private final PrintStream pipe;
     private final Semaphore marksRead = new Semaphore(0);
+    private final CompletableFuture<String> networkChosen = new CompletableFuture<>();
+    private volatile boolean passesOnVersion;
     private volatile boolean finishing;
     private volatile NcclNetwork network = NcclNetwork.UNKNOWN;
 
@@ -79,6 +82,16 @@ final class NcclLog {
         return network;
     }
 
+    /** Done once NCCL has named its network, which it does before it waits for any other rank. */
+    CompletableFuture<String> networkChosen() {
+        return networkChosen;
+    }
+
+    /** For the process of rank 0. Below the level INFO, NCCL gives its version there alone. */
+    void passOnVersion() {
+        passesOnVersion = true;
+    }
+
     /** A list of subsystems, or after {@code ^} of those to leave out, changed so that it takes in {@code INIT}. */
     static String withInit(String subsystems) {
         if (!subsystems.startsWith("^")) {
@@ -92,14 +105,14 @@ final class NcclLog {
     }
 
     /** The line as NCCL would have written it at the user's level, if it would have. */
-    static Optional<String> atLevel(String level, String line) {
+    static Optional<String> atLevel(String level, boolean withVersion, String line) {
         if (TALKATIVE.contains(level)) {
             return Optional.of(line);
         }
         int info = line.indexOf(INFO);
         String message = info < 0 ? line : line.substring(info + INFO.length());
-        boolean version = message.matches("(NCCL|RCCL|HIP|ROCm) version .*|(Hostname|Librccl path) +: .*");
-        boolean wanted = level.equals("WARN") ? version || info < 0 : level.equals("VERSION") && version;
+        boolean version = message.matches("(NCCL|RCCL|HIP|ROCm) (git )?version\\W.*|(Hostname|Librccl path) +: .*");
+        boolean wanted = version ? withVersion && level.matches("VERSION|WARN") : info < 0 && level.equals("WARN");
         return wanted ? Optional.of(message) : Optional.empty();
     }
 
@@ -132,7 +145,10 @@ final class NcclLog {
                 marksRead.release();
             } else {
                 network = network.hearing(line);
-                atLevel(level, line).ifPresent(text -> user.print(text + "\n"));
+                if (!network.name().equals(NcclNetwork.UNKNOWN.name())) {
+                    networkChosen.complete(network.name());
+                }
+                atLevel(level, passesOnVersion, line).ifPresent(text -> user.print(text + "\n"));
             }
         }
     }

@@ -1,9 +1,9 @@
 package collbench.core.gpu;
 
+import collbench.core.result.Network;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +19,7 @@ record NcclNetwork(String name, String provider, Set<Route> paths) {
     enum Route {
         GPU_DIRECT(" via (COLL)?NET/.*/GDRDMA"),
         NETWORK(" via (COLL)?NET/"),
+        NVLINK_BETWEEN_HOSTS(" via P2P/MNNVL"),
         PEER_TO_PEER(" via P2P/"),
         SHARED_MEMORY(" via (SHM/|direct shared memory)");
 
@@ -33,6 +34,10 @@ record NcclNetwork(String name, String provider, Set<Route> paths) {
 
     private static final Pattern CHOICE = Pattern.compile("NCCL INFO Using network (.+)");
     private static final Pattern PROVIDER = Pattern.compile("NET/OFI Selected [Pp]rovider is ([^\\s,]+)");
+
+    /** NCCL's and RCCL's own verbs, and the plugins of NVIDIA, Google and AMD that take their place. */
+    private static final Pattern VERBS =
+            Pattern.compile("(?i)IB(ext.*|-CAST)?|ROCM-IB|SPCX|gIB|RCCL-ANP|UCX(-.*)?|NCCL RDMA Plugin.*");
 
     NcclNetwork hearing(String line) {
         Matcher choice = CHOICE.matcher(line);
@@ -57,13 +62,33 @@ record NcclNetwork(String name, String provider, Set<Route> paths) {
         return new NcclNetwork(name, provider, all);
     }
 
-    /** The name that {@code --transport} has for it. NVIDIA's verbs plugin is {@code IBext} and a version. */
+    /** The name that {@code --transport} has for it, or else its own. */
     String label() {
-        String lower = name.toLowerCase(Locale.ROOT);
-        if (lower.contains("libfabric") || lower.equals("ofi")) {
+        if (name.matches("(?i).*libfabric.*|ofi")) {
             return "ofi";
         }
-        return lower.startsWith("ibext") ? "ib" : lower;
+        return VERBS.matcher(name).matches() ? "ib" : name.equalsIgnoreCase("Socket") ? "socket" : name;
+    }
+
+    /** A plugin that is not known here may well be for verbs. The traffic shows later if it uses TCP. */
+    boolean mayBe(String transport) {
+        return label().equals(transport) || (transport.equals("ib") && !label().matches("socket|ofi"));
+    }
+
+    /** Of this process's own paths. */
+    Network kind() {
+        if (!paths.contains(Route.NETWORK) && !paths.contains(Route.GPU_DIRECT)) {
+            return paths.contains(Route.NVLINK_BETWEEN_HOSTS) ? Network.RDMA : Network.SHARED_MEMORY;
+        }
+        return switch (label()) {
+            case "ib" -> Network.RDMA;
+            case "socket" -> Network.TCP;
+            case "ofi" ->
+                provider.matches("(efa|verbs|cxi|mlx|opx|psm2)\\b.*")
+                        ? Network.RDMA
+                        : provider.matches("(tcp|sockets|net)\\b.*") ? Network.TCP : Network.UNKNOWN;
+            default -> Network.UNKNOWN;
+        };
     }
 
     /** Such as {@code ofi (efa, GPUDirect RDMA, P2P within nodes)} or {@code ib (not used, P2P within nodes)}. */
@@ -80,6 +105,9 @@ record NcclNetwork(String name, String provider, Set<Route> paths) {
             details.add("not used");
         } else if (!label().equals("socket")) {
             details.add("no GPUDirect RDMA");
+        }
+        if (paths.contains(Route.NVLINK_BETWEEN_HOSTS)) {
+            details.add("NVLink between nodes");
         }
         boolean p2p = paths.contains(Route.PEER_TO_PEER);
         if (paths.contains(Route.SHARED_MEMORY)) {

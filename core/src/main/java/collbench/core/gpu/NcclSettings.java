@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** NCCL's variables as the user or the site has set them: in the environment, or else in NCCL's own files. */
 public record NcclSettings(Map<String, String> values) {
@@ -29,8 +31,18 @@ public record NcclSettings(Map<String, String> values) {
     /** From the environment, and the files that {@code library} names: {@code nccl} or {@code rccl}. */
     public static NcclSettings ofThisProcess(String library) {
         String own = System.getenv().getOrDefault("NCCL_CONF_FILE", "");
-        Path user = own.isEmpty() ? Path.of(System.getProperty("user.home"), "." + library + ".conf") : Path.of(own);
-        return read(System.getenv(), List.of(user, Path.of("/etc", library + ".conf")));
+        // From version 2.30 on NCCL goes by HOME, and before that by the user's account.
+        Stream<Path> user = own.isEmpty()
+                ? Stream.of(System.getenv("HOME"), System.getProperty("user.home"))
+                        .filter(Objects::nonNull)
+                        .map(home -> Path.of(home, "." + library + ".conf"))
+                        .filter(Files::exists)
+                        .limit(1)
+                : Stream.of(Path.of(own));
+        return read(
+                System.getenv(),
+                Stream.concat(user, Stream.of(Path.of("/etc", library + ".conf")))
+                        .toList());
     }
 
     /** Empty if it is not set. */

@@ -1,10 +1,9 @@
 package collbench.core.gpu;
 
 import collbench.core.BenchException;
-import collbench.core.backend.NativeCall;
-import collbench.core.host.Libc;
-import java.lang.foreign.Arena;
+import collbench.core.host.DynamicLoader;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,30 +14,22 @@ import java.util.Optional;
  * @param name the candidate that was found
  */
 public record SharedLibrary(String name, long handle) {
-    private static final int RTLD_LAZY = 1;
-
     /**
      * Opens the first candidate that loads: a path, or a bare name for the loader to find.
      *
      * @param problem begins the message if none does
      */
     public static SharedLibrary open(String problem, List<String> candidates) {
-        // Bound beforehand, since looking up a symbol clears the loader's last error.
-        NativeCall dlerror = new NativeCall(Libc.function("dlerror"));
-        NativeCall dlopen = new NativeCall(Libc.function("dlopen")).set(1, RTLD_LAZY);
         String obstacle = "";
         for (String candidate : candidates) {
-            try (Arena arena = Arena.ofConfined()) {
-                long handle =
-                        dlopen.set(0, arena.allocateFrom(candidate).address()).invokeWide(0);
-                if (handle != 0) {
-                    return new SharedLibrary(candidate, handle);
+            try {
+                return new SharedLibrary(candidate, DynamicLoader.open(candidate, false));
+            } catch (BenchException e) {
+                if (!e.getMessage().startsWith(candidate + ": cannot open")) {
+                    obstacle = "; " + candidate + " is there but does not load: " + e.getMessage();
+                    // A C program would stop here too, and the next candidate is another build than the site chose.
+                    break;
                 }
-            }
-            long error = dlerror.invokeWide(0);
-            String reason = error == 0 ? candidate + ": cannot open" : Libc.string(error);
-            if (obstacle.isEmpty() && !reason.startsWith(candidate + ": cannot open")) {
-                obstacle = "; " + candidate + " is there but does not load: " + reason;
             }
         }
         throw BenchException.badEnvironment(problem + ": looked for " + String.join(", ", candidates)
@@ -46,15 +37,20 @@ public record SharedLibrary(String name, long handle) {
     }
 
     public static boolean loads(String candidate) {
-        try (Arena arena = Arena.ofConfined()) {
-            return Libc.call("dlopen", arena.allocateFrom(candidate).address(), RTLD_LAZY) != 0;
+        try {
+            return DynamicLoader.open(candidate, false) != 0;
+        } catch (BenchException e) {
+            return false;
         }
     }
 
     public Optional<MemorySegment> find(String symbol) {
-        try (Arena arena = Arena.ofConfined()) {
-            long address = Libc.call("dlsym", handle, arena.allocateFrom(symbol).address());
-            return address == 0 ? Optional.empty() : Optional.of(MemorySegment.ofAddress(address));
-        }
+        long address = DynamicLoader.symbol(handle, symbol);
+        return address == 0 ? Optional.empty() : Optional.of(MemorySegment.ofAddress(address));
+    }
+
+    /** The file that was loaded, with links resolved. */
+    public Path path() {
+        return DynamicLoader.path(handle);
     }
 }

@@ -50,7 +50,7 @@ public final class Team implements Job {
         for (int thread = 1; thread < threads; thread++) {
             Team member = new Team(processes, table, thread);
             others.add(CompletableFuture.supplyAsync(
-                    () -> worker.apply(member), Thread.ofPlatform().daemon().name("worker-" + thread)::start));
+                    () -> worker.apply(member), LibraryThreads.named("worker-" + thread)));
         }
         T result = worker.apply(new Team(processes, table, 0));
         others.forEach(CompletableFuture::join);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param groupRanks in the group of rank 0, which bandwidths are computed for; fewer than {@code ranks} under a split
  * @param split the value of {@code NCCL_TESTS_SPLIT}, or of {@code NCCL_TESTS_SPLIT_MASK} written as {@code AND 0x…}
  * @param slurmNodeList the job's nodes as Slurm writes them, such as {@code gpu[01-04]}
+ * @param network absent from other tools' logs, and where the run ended before it was known
  * @param settings the environment variables that configure the libraries
  * @param portCounters for each RDMA port that was up
  * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
@@ -39,6 +40,7 @@ public record RunResult(
         @Nullable String memory,
         @Nullable String binding,
         @Nullable String transport,
+        @Nullable Network network,
         @Nullable Method method,
         Map<String, String> libraries,
         Map<String, String> settings,
@@ -56,6 +58,68 @@ public record RunResult(
     public RunResult {
         // An absent list is read as an empty one, which here would say that nobody was found slow.
         suspects = survey == null ? null : suspects;
+    }
+
+    /** Without a network. */
+    public RunResult(
+            int schema,
+            String tool,
+            @Nullable String toolVersion,
+            Status status,
+            @Nullable String error,
+            @Nullable String startTime,
+            @Nullable String endTime,
+            List<String> arguments,
+            @Nullable Integer ranks,
+            @Nullable Integer groupRanks,
+            @Nullable String split,
+            @Nullable String slurmJobId,
+            @Nullable String slurmNodeList,
+            @Nullable String backend,
+            @Nullable String memory,
+            @Nullable String binding,
+            @Nullable String transport,
+            @Nullable Method method,
+            Map<String, String> libraries,
+            Map<String, String> settings,
+            Map<String, String> labels,
+            List<RankInfo> devices,
+            List<String> warnings,
+            List<Skip> skipped,
+            List<PortCounters> portCounters,
+            @Nullable List<Suspect> suspects,
+            @Nullable Survey survey,
+            List<Point> points) {
+        this(
+                schema,
+                tool,
+                toolVersion,
+                status,
+                error,
+                startTime,
+                endTime,
+                arguments,
+                ranks,
+                groupRanks,
+                split,
+                slurmJobId,
+                slurmNodeList,
+                backend,
+                memory,
+                binding,
+                transport,
+                null,
+                method,
+                libraries,
+                settings,
+                labels,
+                devices,
+                warnings,
+                skipped,
+                portCounters,
+                suspects,
+                survey,
+                points);
     }
 
     /** Gathers a result's parts; whatever is not set is absent. */
@@ -76,6 +140,7 @@ public record RunResult(
         public @Nullable String memory;
         public @Nullable String binding;
         public @Nullable String transport;
+        public @Nullable Network network;
         public @Nullable Method method;
         public final Map<String, String> libraries = new TreeMap<>();
         public final Map<String, String> settings = new TreeMap<>();
@@ -107,6 +172,7 @@ public record RunResult(
                     memory,
                     binding,
                     transport,
+                    network,
                     method,
                     new TreeMap<>(libraries),
                     new TreeMap<>(settings),

@@ -7,6 +7,7 @@ import collbench.core.backend.ScheduledOperation;
 import collbench.core.backend.Transfers;
 import collbench.core.collective.Call;
 import collbench.core.collective.Workload;
+import collbench.core.result.Network;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,11 @@ final class ThreadCommunicator implements Communicator, Transfers {
     @Override
     public String transport() {
         return "memcpy";
+    }
+
+    @Override
+    public Network network() {
+        return Network.SHARED_MEMORY;
     }
 
     @Override

@@ -2,6 +2,7 @@ package collbench.core.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.core.result.Network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NcclLogTest {
     private static final String INFO = "node1:42:42 [0] NCCL INFO ";
@@ -37,6 +40,27 @@ class NcclLogTest {
         }
         assertThat(heard("NET/OFI Selected provider is efa, fabric is efa-direct", "Using network Libfabric"))
                 .isEqualTo("ofi (efa, not used)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "IB, RDMA",
+        "IBext_v10, RDMA",
+        "SPCX, RDMA",
+        "gIB, RDMA",
+        "RCCL-ANP, RDMA",
+        "UCX, RDMA",
+        "UCX-RMA, RDMA",
+        "NCCL RDMA Plugin v10, RDMA",
+        "Socket, TCP",
+        "FastSocket, UNKNOWN"
+    })
+    void knowsTheSitesPlugins(String name, Network kind) {
+        NcclNetwork chosen = NcclNetwork.UNKNOWN.hearing(INFO + "Using network " + name);
+
+        assertThat(chosen.hearing(INFO + SEND + "NET/" + name + "/0").kind()).isEqualTo(kind);
+        assertThat(chosen.kind()).isEqualTo(Network.SHARED_MEMORY);
+        assertThat(chosen.mayBe("ib")).isEqualTo(kind != Network.TCP);
     }
 
     @Test
@@ -94,7 +118,7 @@ class NcclLogTest {
 
     private static List<String> passed(String level, List<String> lines) {
         return lines.stream()
-                .flatMap(line -> NcclLog.atLevel(level, line).stream())
+                .flatMap(line -> NcclLog.atLevel(level, true, line).stream())
                 .toList();
     }
 }

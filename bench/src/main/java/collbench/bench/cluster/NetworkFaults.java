@@ -1,0 +1,86 @@
+package collbench.bench.cluster;
+
+import collbench.bench.node.Port;
+import collbench.bench.node.Sysfs;
+import collbench.core.host.Libc;
+import java.util.Comparator;
+import java.util.List;
+
+/** Puts into words which hosts are off RDMA, and the likeliest cause. Only the worker that leads has any to tell of. */
+record NetworkFaults(List<Host> workers, String transport) {
+    /**
+     * @param affected whether this worker's data took the network in question
+     * @param portUp an RDMA port that is up, or else empty
+     * @param portDown one that is down, or else empty
+     */
+    record Host(String name, boolean affected, long tcpBytes, String portUp, String portDown) {}
+
+    /** Every worker calls it together. */
+    static NetworkFaults gather(Worker worker, Sysfs sysfs, boolean affected, long tcpBytes) {
+        List<Port> ports = sysfs.ports();
+        List<String> mine = List.of(
+                Libc.hostname(),
+                Boolean.toString(affected),
+                Long.toString(tcpBytes),
+                ports.stream().filter(Port::up).map(Port::name).findFirst().orElse(""),
+                ports.stream()
+                        .filter(port -> !port.up())
+                        .map(Port::name)
+                        .findFirst()
+                        .orElse(""));
+        return new NetworkFaults(
+                Census.of(worker.job(), mine).stream()
+                        .map(row -> new Host(
+                                row.get(0),
+                                Boolean.parseBoolean(row.get(1)),
+                                Long.parseLong(row.get(2)),
+                                row.get(3),
+                                row.get(4)))
+                        .toList(),
+                worker.communicator().transport());
+    }
+
+    /** TCP is no surprise on one host, nor between hosts that have nothing else. */
+    boolean rdmaWasMeant() {
+        return workers.stream().map(Host::name).distinct().count() > 1
+                && workers.stream().anyMatch(host -> !(host.portUp + host.portDown).isEmpty());
+    }
+
+    String tcp(String verb) {
+        return "TCP " + verb + " the data of " + names(affected()) + cause();
+    }
+
+    String unknown() {
+        return "nothing shows what carries the data of " + names(affected()) + " over " + transport
+                + ": neither the library nor the kernel's counters tell; run doctor there, or leave the flag out";
+    }
+
+    /** A host that has fallen back talks TCP to all the others, and so has the most of it. */
+    private List<Host> affected() {
+        return workers.stream()
+                .filter(Host::affected)
+                .sorted(Comparator.comparingLong(Host::tcpBytes).reversed())
+                .toList();
+    }
+
+    private String cause() {
+        List<Host> without =
+                affected().stream().filter(host -> host.portUp.isEmpty()).toList();
+        List<Host> down =
+                without.stream().filter(host -> !host.portDown.isEmpty()).toList();
+        if (!down.isEmpty()) {
+            return ": the RDMA port " + down.getFirst().portDown + " is down on " + names(down)
+                    + "; check its cable and its switch port, and run doctor there";
+        }
+        if (!without.isEmpty()) {
+            return ": there is no RDMA port on " + names(without)
+                    + "; load the adapter's driver, or in a container pass in /dev/infiniband";
+        }
+        return ", although the RDMA port " + affected().getFirst().portUp
+                + " is up; ask for it with --transport, and let doctor check the settings";
+    }
+
+    private static String names(List<Host> hosts) {
+        return Roster.some(hosts.stream().map(Host::name).distinct().toList(), ", ");
+    }
+}

@@ -1,0 +1,183 @@
+package collbench.bench.cluster;
+
+import collbench.bench.cluster.Carrier.Seen;
+import collbench.bench.node.Port;
+import collbench.bench.node.Procfs;
+import collbench.bench.node.Sysfs;
+import collbench.bench.node.Traffic;
+import collbench.core.ExitStatus;
+import collbench.core.backend.Allocation;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Transfers;
+import collbench.core.host.Libc;
+import collbench.core.host.Machine;
+import collbench.core.result.Network;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * Finds out what carries the data, records it, and refuses TCP where RDMA was asked for. MPI does not tell, and a
+ * plugin's name may mislead, so the library's account is held against the traffic of untimed operations. Every worker
+ * calls each method together.
+ */
+public final class NetworkWatch {
+    /** Well above what barriers and a launcher send meanwhile. */
+    private static final long PROBE_BYTES = 64 << 10;
+
+    private static final long EVIDENT_BYTES = PROBE_BYTES / 4;
+    private static final int WATCHED_RUNS = 2;
+    /** What a launcher may tell a rank of each peer's address, when the two first connect. */
+    private static final long ADDRESS_BYTES = 16 << 10;
+
+    private final Worker worker;
+    private final Job group;
+    private final Communicator communicator;
+    private final boolean rdmaRequired;
+    private final boolean acrossMachines;
+    private final Sysfs sysfs = Sysfs.ofThisHost();
+    private Carrier mine = Carrier.SHARED_MEMORY;
+    private long tcpBytes;
+    private Carrier told = Carrier.SHARED_MEMORY;
+
+    /** @param rdmaRequired {@code --network rdma} */
+    public NetworkWatch(Worker worker, boolean rdmaRequired) {
+        this.worker = worker;
+        this.group = worker.group();
+        this.communicator = worker.communicator();
+        this.rdmaRequired = rdmaRequired;
+        String bootId = Machine.bootId();
+        long machine = (bootId.isEmpty() ? Libc.hostname() : bootId).hashCode();
+        this.acrossMachines = group.max(machine) != -group.max(-machine);
+    }
+
+    /** Ends the start-up: records the network, and refuses the wrong one before anything is measured. */
+    public void check() {
+        check(true);
+    }
+
+    /** The same, for a command that has made a first call of all that it will measure. NCCL has then told its paths. */
+    public void checkAfterFirstCalls() {
+        check(rdmaRequired || worker.job().max(communicator.network() == Network.UNKNOWN ? 1 : 0) == 1);
+    }
+
+    private void observe(Runnable operation) {
+        Network account = communicator.network();
+        boolean rdmaOpen = account == Network.UNKNOWN && Procfs.hasRdmaDeviceOpen();
+        // Each reading is a request to the firmware, so one worker reads for its host.
+        List<Port> ports = rdmaOpen && worker.firstOfHost() && !acrossMachines
+                ? sysfs.ports().stream().filter(Port::up).toList()
+                : List.of();
+        boolean ownCounts = Traffic.ofOwnTcp().isPresent();
+        TrafficCounter tcp = new TrafficCounter(ownCounts ? Traffic::ofOwnTcp : Traffic::ofInterfaces);
+        TrafficCounter rdma = new TrafficCounter(() -> new Traffic(sysfs).ofRdmaPorts(ports));
+        for (int run = 0; run < WATCHED_RUNS; run++) {
+            rdma.start();
+            tcp.start();
+            group.barrier();
+            operation.run();
+            group.barrier();
+            tcp.stop();
+            rdma.stop();
+        }
+        Seen onTcp = ownCounts ? tcp.reached(EVIDENT_BYTES) : tcp.reachedByUs(EVIDENT_BYTES);
+        mine = mine.or(Carrier.of(onTcp, account, acrossMachines, rdmaOpen, rdma.reachedByUs(EVIDENT_BYTES)));
+        tcpBytes = Math.max(tcpBytes, tcp.leastBytes());
+        // The next operation must not fall into another rank's look at its idle counters.
+        group.barrier();
+    }
+
+    private void check(boolean withProbe) {
+        worker.progress().phase("checking the network");
+        if (withProbe && communicator.size() > 1) {
+            // MPI picks a transport for each pair of ranks.
+            exchange(rdmaRequired && worker.selection().usesMpi() ? communicator.size() - 1 : 1);
+        }
+        settle("would carry");
+        worker.progress().connecting(false);
+    }
+
+    /** Runs measurements, whose sizes may take other paths than the probes did. */
+    public void during(Runnable measuring) {
+        // Under another library, MPI's barriers may take TCP while the data does not.
+        TrafficCounter tcp = new TrafficCounter(worker.selection().usesMpi() ? Traffic::ofOwnTcp : OptionalLong::empty);
+        tcp.start();
+        measuring.run();
+        tcp.stop();
+        // Under a split, the barriers also span ranks that exchange no data.
+        if (group.size() == worker.job().size()
+                && tcp.reached(PROBE_BYTES + ADDRESS_BYTES * communicator.size()) == Seen.YES) {
+            mine = Carrier.TCP;
+        }
+        settle("carried");
+    }
+
+    private void exchange(int distances) {
+        List<Allocation> buffers = communicator.members().stream()
+                .map(member -> member.memory().allocate(2 * PROBE_BYTES))
+                .toList();
+        Runnable rounds = () -> {
+            for (int distance = 1; distance <= distances; distance++) {
+                worker.progress().beginWaiting();
+                shift(buffers, distance);
+                worker.progress().endWaiting();
+            }
+        };
+        rounds.run();
+        observe(rounds);
+        buffers.forEach(Allocation::close);
+    }
+
+    private void shift(List<Allocation> buffers, int distance) {
+        Transfers transfers = communicator.transfers();
+        int size = communicator.size();
+        transfers.begin();
+        for (int local = 0; local < buffers.size(); local++) {
+            int rank = communicator.members().get(local).rank();
+            long address = buffers.get(local).address();
+            transfers.receive(local, address + PROBE_BYTES, PROBE_BYTES, (rank + size - distance) % size);
+            transfers.send(local, address, PROBE_BYTES, (rank + distance) % size);
+        }
+        transfers.start();
+        transfers.finish();
+        communicator.await();
+    }
+
+    private void settle(String tense) {
+        Network account = communicator.network();
+        if (account != Network.UNKNOWN) {
+            mine = mine.or(Carrier.of(Seen.NO, account, acrossMachines, false, Seen.NO));
+        }
+        // Data has left the machine, by a path that the library did not name.
+        if (mine.over(group) == Carrier.SHARED_MEMORY && acrossMachines) {
+            mine = Carrier.UNKNOWN;
+        }
+        Carrier carrier = mine.over(worker.job());
+        worker.journal().update(result -> {
+            result.network = carrier.network;
+            result.transport = communicator.transport();
+        });
+        boolean wantsVerbs = worker.selection().options().transport().equals(Optional.of("ib"));
+        if (carrier.compareTo(Carrier.UNKNOWN) < 0 || carrier == told) {
+            return;
+        }
+        told = carrier;
+        NetworkFaults faults = NetworkFaults.gather(worker, sysfs, mine == carrier, tcpBytes);
+        if (rdmaRequired || (wantsVerbs && carrier == Carrier.TCP)) {
+            String asked = (rdmaRequired ? "--network rdma" : "--transport ib") + " was asked for, but ";
+            Optional<String> message = Optional.of(asked)
+                    .filter(_ -> worker.leads())
+                    .map(start -> start + (carrier == Carrier.TCP ? faults.tcp(tense) : faults.unknown()));
+            throw new Refusal(
+                    ExitStatus.BAD_ENVIRONMENT, worker.job().first(message).orElseThrow());
+        }
+        if (worker.leads()) {
+            if (carrier == Carrier.UNKNOWN && wantsVerbs) {
+                worker.warn("--transport ib is not verified: " + faults.unknown());
+            } else if (carrier == Carrier.TCP && faults.rdmaWasMeant()) {
+                worker.warn(faults.tcp("carries"));
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package collbench.bench.cluster;
+
+import collbench.bench.node.Procfs;
+import collbench.core.host.Libc;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Tells a rank of a Slurm step from a command that somebody typed into the shell of {@code srun -n 8 --pty bash}. Both have
+ * all the variables of a step of eight tasks, and Slurm hands them on to the steps and batch jobs that start from there.
+ */
+final class SlurmShell {
+    private SlurmShell() {}
+
+    /** The variables that describe the shell's step and not this process; none outside such a shell. */
+    static List<String> leftovers(Map<String, String> environment) {
+        if (!isShell(environment)) {
+            return List.of();
+        }
+        // An mpirun that was typed into the shell has set its own. Only Hydra sets the first of these.
+        boolean innerPmi = environment.containsKey("MPI_LOCALNRANKS") || environment.containsKey("FLUX_TASK_RANK");
+        String names = "SLURM_(PROCID|STEP_?ID|STEP_NUM_TASKS|NODELIST)|PALS_.*|ALPS_APP_PE"
+                + (innerPmi ? "" : "|PMI_.*") + (ownsPmix(environment) ? "|PMIX_(?!MCA_).*" : "");
+        return environment.keySet().stream().filter(name -> name.matches(names)).toList();
+    }
+
+    /** MPI would otherwise wait for the other tasks of the shell's step, which have long ended. */
+    static void hideFromMpi() {
+        leftovers(System.getenv()).forEach(Libc::unsetenv);
+    }
+
+    static boolean ownsPmix(Map<String, String> environment) {
+        return environment.containsKey("SLURM_STEP_NUM_TASKS")
+                && environment.getOrDefault("PMIX_NAMESPACE", "slurm").startsWith("slurm");
+    }
+
+    private static boolean isShell(Map<String, String> environment) {
+        if (!"0".equals(environment.get("SLURM_PROCID"))
+                || Stream.of("PORT", "WIN_COL", "WIN_ROW")
+                        .noneMatch(name -> environment.containsKey("SLURM_PTY_" + name))) {
+            return false;
+        }
+        String task = environment.getOrDefault("SLURM_TASK_PID", "");
+        if (!task.matches("\\d{1,9}") || Procfs.commandLine(task).isEmpty()) {
+            return true;
+        }
+        // The launcher's child, if the task is an old Java.
+        boolean isTheTask = task.equals(Long.toString(ProcessHandle.current().pid()))
+                || task.equals(System.getProperty("collbench.parent"));
+        return Procfs.commandLine(task).contains("/slurm_script") || (!isTheTask && Procfs.hasTerminal(task));
+    }
+}

@@ -1,0 +1,64 @@
+package collbench.bench.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.cluster.Carrier.Seen;
+import collbench.core.result.Network;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CarrierTest {
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            # TCP,  library,       machines, device open, ports,  verdict
+            YES,    RDMA,          true,     true,        YES,    TCP
+            NO,     RDMA,          true,     false,       NO,     RDMA
+            UNSURE, TCP,           true,     false,       NO,     TCP
+            UNSURE, UNKNOWN,       true,     true,        NO,     UNKNOWN
+            NO,     UNKNOWN,       true,     true,        NO,     RDMA
+            NO,     UNKNOWN,       true,     false,       NO,     UNKNOWN
+            NO,     UNKNOWN,       false,    false,       NO,     SHARED_MEMORY
+            NO,     UNKNOWN,       false,    true,        NO,     SHARED_MEMORY
+            NO,     UNKNOWN,       false,    true,        YES,    RDMA
+            NO,     UNKNOWN,       false,    true,        UNSURE, WITHIN_HOST
+            """)
+    void followsTheEvidence(Seen tcp, Network library, boolean machines, boolean open, Seen ports, Carrier verdict) {
+        assertThat(Carrier.of(tcp, library, machines, open, ports)).isEqualTo(verdict);
+    }
+
+    /** The readings are those before and after two operations, and before and after a rest. */
+    @ParameterizedTest
+    @CsvSource({"0 100 100 200 200 200, YES", "0 900 900 901, NO", "0 100 200 300 400 500, UNSURE", "0 -1 0 100, UNSURE"
+    })
+    void anotherJobsTrafficIsNotTakenForOurs(String readings, Seen expected) {
+        Iterator<OptionalLong> totals = Stream.of(readings.split(" "))
+                .map(text -> text.equals("-1") ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(text)))
+                .iterator();
+        TrafficCounter counter = new TrafficCounter(totals::next);
+        for (int run = 0; run < 2; run++) {
+            counter.start();
+            counter.stop();
+        }
+
+        assertThat(counter.reachedByUs(100)).isEqualTo(expected);
+    }
+
+    @Test
+    void theHostThatHasFallenBackComesFirst() {
+        List<NetworkFaults.Host> hosts = IntStream.range(0, 64)
+                .mapToObj(i -> i == 40
+                        ? new NetworkFaults.Host("n40", true, 63, "", "mlx5_0:1")
+                        : new NetworkFaults.Host("n" + i, true, 1, "mlx5_0:1", ""))
+                .toList();
+
+        assertThat(new NetworkFaults(hosts, "ucx").tcp("carries"))
+                .startsWith(
+                        "TCP carries the data of n40, n0, n1, n2 and 60 more: the RDMA port mlx5_0:1 is down on n40;");
+    }
+}
