@@ -215,6 +215,12 @@ int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
     return 2;
   }
   comm->fnuz = IS_RCCL && (setting("STAND_IN_HIP_VERSION", 0) < 70000000 || setting("STAND_IN_CAPABILITY", 90) == 94);
+  readLogLevel();
+  if (IS_RCCL && getenv("STAND_IN_FATAL")) {
+    warn("NUMA auto balancing enabled which can lead to variability in the RCCL performance!", 0);
+    log("init.cc:1", "[FATAL ERROR]: " + variable("STAND_IN_FATAL"));
+    return 2;
+  }
   info(std::string(IS_RCCL ? "RCCL" : "NCCL") + " version " + std::to_string(version()));
   std::string network = chooseNetwork();
   if (network.empty()) {
@@ -261,6 +267,7 @@ int ncclCommInitRankConfig(Comm **out, int size, UniqueId id, int rank, Config *
 #define DONE(...) { __VA_ARGS__; return 0; }
 
 int ncclGetVersion(int *code) DONE(*code = version())
+void ncclResetDebugInit() { readLogLevel(); }
 const char *ncclGetLastError(Comm *) { return lastError.c_str(); }
 const char *ncclGetErrorString(int result) { return result == REMOTE_ERROR ? "remote process exited" : "system error"; }
 int ncclCommGetAsyncError(Comm *comm, int *result) DONE(*result = comm->error)
@@ -279,7 +286,12 @@ int ncclCommWindowDeregister(Comm *, void *window) { return window == nullptr; }
 int ncclAllReduce(BUFFERS, int op, WHERE) { return reduce(send, receive, count, type, op, -1, false, comm, stream); }
 int ncclReduce(BUFFERS, int op, int root, WHERE) { return reduce(send, receive, count, type, op, root, false, comm, stream); }
 int ncclReduceScatter(BUFFERS, int op, WHERE) { return reduce(send, receive, count, type, op, -1, true, comm, stream); }
-int ncclAllGather(BUFFERS, WHERE) { return spread(send, receive, count * WIDTHS[type], -1, comm, stream); }
+// RCCL says this on each call, and takes another path for bytes. With STAND_IN_TRACE the tests can see both.
+static void noteAllGather(int type) {
+    if (IS_RCCL) info("RCCL DIRECT ALLGATHER");
+    if (getenv("STAND_IN_TRACE")) fprintf(stderr, "all_gather of type %d, %s\n", type, logsInfo ? "logged" : "quiet");
+}
+int ncclAllGather(BUFFERS, WHERE) { noteAllGather(type); return spread(send, receive, count * WIDTHS[type], -1, comm, stream); }
 int ncclBroadcast(BUFFERS, int root, WHERE) { return spread(send, receive, count * WIDTHS[type], root, comm, stream); }
 
 static int transfer(Transfer what, WHERE) {

@@ -2,7 +2,7 @@
 // choice of a network and of an algorithm.
 //
 // STAND_IN_NCCL_VERSION is the version. STAND_IN_NETWORK=IB gives the host an adapter. STAND_IN_INIT_SECONDS is how
-// long a communicator takes to start.
+// long a communicator takes to start. With STAND_IN_FATAL, RCCL fails to start and logs that text.
 
 #include "host_runtime.h"
 
@@ -20,6 +20,7 @@ const int INVALID_USAGE = 5;
 const std::string LIBRARY = IS_RCCL ? "rccl" : "nccl";
 
 std::string lastError;
+bool logsInfo;
 
 int version() { return setting("STAND_IN_NCCL_VERSION", 22707); }
 
@@ -35,9 +36,11 @@ std::string variable(const char *name) {
   return getenv(name) ? getenv(name) : "";
 }
 
+void readLogLevel() { logsInfo = !strcasecmp(variable("NCCL_DEBUG").c_str(), "INFO"); }
+
 void log(const std::string &level, const std::string &message) {
   static FILE *file = variable("NCCL_DEBUG_FILE").empty() ? stdout : fopen(getenv("NCCL_DEBUG_FILE"), "w");
-  if (!strcasecmp(variable("NCCL_DEBUG").c_str(), "INFO")) {
+  if (logsInfo || level != "NCCL INFO") {
     fprintf(file, "host:%d:%d [0] %s %s\n", getpid(), getpid(), level.c_str(), message.c_str());
     fflush(file);
   }

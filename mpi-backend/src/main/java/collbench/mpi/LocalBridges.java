@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 
 import collbench.core.host.DynamicLoader;
 import collbench.core.host.Libc;
+import java.io.File;
 import java.io.IOException;
+import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps Open MPI's TCP off the bridges of container runtimes. Every host has the same address on its {@code docker0}, so
- * Open MPI takes that for a common network, connects to itself, and waits for ever.
+ * Keeps MPI's TCP off the bridges of container runtimes. Every host has the same address on its {@code docker0}, so
+ * Open MPI, and UCX before 1.16, take that for a common network, and connect to themselves.
  */
 final class LocalBridges {
     /** Docker's, libvirt's, Podman's, LXC's and those of Kubernetes' network plugins. Docker calls a user's network br-ID. */
@@ -30,16 +35,56 @@ final class LocalBridges {
 
     private LocalBridges() {}
 
-    static void leaveOut(Path libmpi) {
-        List<String> bridges = read(Path.of("/proc/self/net/dev"))
-                .lines()
-                .map(line -> line.split(":", 2)[0].strip())
-                .filter(Pattern.compile(NAMES).asMatchPredicate())
-                .toList();
+    static void leaveOutOfOpenMpi(Path libmpi) {
+        List<String> bridges = bridges();
         // Beside a list of interfaces to use, one of those to leave out is an error.
         if (!bridges.isEmpty() && !siteHasChosen(libmpi)) {
             Libc.setenv("OMPI_MCA_btl_tcp_if_exclude", LOOPBACK + "," + String.join(",", bridges), false);
         }
+    }
+
+    /** UCX can only be told what to use. Where a port is up it takes that anyway, and is left alone. */
+    static void leaveOutOfUcx() {
+        List<String> bridges = bridges();
+        if (bridges.isEmpty() || anyRdmaPortIsUp() || ucxFileHasChosen()) {
+            return;
+        }
+        try {
+            List<String> others = new ArrayList<>();
+            for (NetworkInterface one : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+                boolean hasAddress = one.inetAddresses().anyMatch(address -> !address.isLinkLocalAddress());
+                if (one.isUp() && hasAddress && !bridges.contains(one.getName())) {
+                    others.add(one.getName());
+                }
+            }
+            Libc.setenv("UCX_NET_DEVICES", String.join(",", others), false);
+        } catch (IOException noNetwork) {
+            // Then UCX finds no bridge either.
+        }
+    }
+
+    private static List<String> bridges() {
+        return read(Path.of("/proc/self/net/dev"))
+                .lines()
+                .map(line -> line.split(":", 2)[0].strip())
+                .filter(Pattern.compile(NAMES).asMatchPredicate())
+                .toList();
+    }
+
+    private static boolean anyRdmaPortIsUp() {
+        return within(new File("/sys/class/infiniband"))
+                .flatMap(device -> within(new File(device, "ports")))
+                .anyMatch(port -> read(new File(port, "state").toPath()).contains("ACTIVE"));
+    }
+
+    private static Stream<File> within(File folder) {
+        return Stream.ofNullable(folder.listFiles()).flatMap(Arrays::stream);
+    }
+
+    private static boolean ucxFileHasChosen() {
+        return Stream.of("/etc/ucx", System.getenv("HOME"), System.getenv("UCX_CONFIG_DIR"), ".")
+                .filter(Objects::nonNull)
+                .anyMatch(folder -> read(Path.of(folder, "ucx.conf")).contains("UCX_NET_DEVICES"));
     }
 
     private static boolean siteHasChosen(Path libmpi) {

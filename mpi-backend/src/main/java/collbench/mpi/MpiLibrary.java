@@ -67,6 +67,7 @@ final class MpiLibrary {
     }
 
     void prepare(String memory) {
+        LocalBridges.leaveOutOfUcx();
         obstacle = family().prepare(memory);
     }
 

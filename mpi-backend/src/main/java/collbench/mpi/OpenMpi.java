@@ -59,7 +59,7 @@ record OpenMpi(MpiLibrary library) implements Family {
     /** Some builds have CUDA support but leave it off. Asking for it in a build without it is fatal. */
     @Override
     public Optional<String> prepare(String memory) {
-        LocalBridges.leaveOut(library.path());
+        LocalBridges.leaveOutOfOpenMpi(library.path());
         OptionalLong built = library.find("opal_built_with_cuda_support");
         if (memory.equals("cuda")
                 && built.isPresent()

@@ -1,5 +1,6 @@
 package collbench.rocm;
 
+import collbench.core.backend.BackendOptions;
 import collbench.core.gpu.NcclBackend;
 import java.util.List;
 
@@ -27,5 +28,12 @@ public final class RocmBackend extends NcclBackend {
     @Override
     protected void checkLoaded() {
         RocmRuntime.get().installation().refuseSecondRuntime();
+    }
+
+    /** rccl-tests avoids {@code ncclMemAlloc} except on the versions of HIP that free its memory safely. Symmetric registration needs it. */
+    @Override
+    protected boolean takesBuffersFromLibrary(BackendOptions options) {
+        int hip = RocmRuntime.get().installation().hipVersion();
+        return hip >= 71_260_540 || (hip >= 70_051_831 && hip < 70_060_000) || options.registration() == 2;
     }
 }

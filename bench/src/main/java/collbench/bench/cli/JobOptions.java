@@ -136,6 +136,9 @@ public final class JobOptions {
         Flags.refuseIf(
                 network != null && !network.equals("rdma"),
                 "--network takes only rdma, not '" + network + "'; to select a transport, use --transport");
+        Flags.refuseIf(
+                network != null && "socket".equals(transport),
+                "--network rdma forbids the TCP that --transport socket selects; leave one out");
         Flags.refuseIf(labels.containsKey(""), "--label needs a key before its =");
         Optional<String> kind =
                 memory.stream().filter(word -> !word.matches("[01]")).reduce((_, last) -> last);

@@ -25,27 +25,35 @@ enum Carrier {
         this.network = network;
     }
 
-    /**
-     * @param account the library's own
-     * @param rdmaOpen whether the process has an RDMA device open
-     */
-    static Carrier of(Seen tcp, Network account, boolean acrossMachines, boolean rdmaOpen, Seen ports) {
-        if (tcp == Seen.YES || account == Network.TCP) {
+    /** @param rdmaOpen whether the process has an RDMA device open */
+    record Evidence(Seen tcp, Seen interfaces, Seen ports, boolean rdmaOpen) {}
+
+    /** By the library's own account alone. */
+    static Carrier of(Network account) {
+        return switch (account) {
+            case RDMA -> RDMA;
+            case TCP -> TCP;
+            case SHARED_MEMORY -> SHARED_MEMORY;
+            case UNKNOWN -> UNKNOWN;
+        };
+    }
+
+    static Carrier of(Network account, Evidence seen, boolean acrossMachines) {
+        if (seen.tcp == Seen.YES) {
             return TCP;
         }
-        if (account != Network.UNKNOWN) {
-            return account == Network.RDMA ? RDMA : SHARED_MEMORY;
-        }
-        if (tcp == Seen.UNSURE) {
-            return UNKNOWN;
+        if (account != Network.UNKNOWN || seen.tcp == Seen.UNSURE) {
+            return of(account);
         }
         if (acrossMachines) {
-            return rdmaOpen ? RDMA : UNKNOWN;
+            // Some ports count late, so their silence speaks against RDMA only if an interface has carried the data.
+            boolean otherwise = seen.interfaces == Seen.YES && seen.ports == Seen.NO;
+            return seen.rdmaOpen && !otherwise ? RDMA : UNKNOWN;
         }
-        if (!rdmaOpen || ports == Seen.NO) {
+        if (!seen.rdmaOpen || seen.ports == Seen.NO) {
             return SHARED_MEMORY;
         }
-        return ports == Seen.YES ? RDMA : WITHIN_HOST;
+        return seen.ports == Seen.YES ? RDMA : WITHIN_HOST;
     }
 
     Carrier or(Carrier other) {

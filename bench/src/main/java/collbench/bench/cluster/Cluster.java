@@ -268,6 +268,10 @@ public final class Cluster {
             saved = journal.close(outcome.error.isPresent() ? Status.ERROR : journal.verdict(), outcome.error);
         } else if (world.job().size() < launched.processes()) {
             LockSupport.parkNanos(FIRST_RANKS_HEAD_START_NS);
+            // Variables that were left over have no first rank behind them. Slurm's has spoken, and lets us live on.
+            if (world.job().member() == 0 && !SlurmShell.isLiveTask(System.getenv())) {
+                outcome.error.ifPresent(message -> System.err.println("collbench: " + message));
+            }
         }
         ExitStatus mine = saved || outcome.status != ExitStatus.OK ? outcome.status : ExitStatus.BAD_ENVIRONMENT;
         // No process may exit before the first has said everything, since the launcher then kills the rest.

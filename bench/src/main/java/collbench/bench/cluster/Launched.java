@@ -13,8 +13,9 @@ import java.util.OptionalInt;
  *
  * @param byLauncher false for a process that was started directly, in a batch script or an interactive shell too
  * @param processes the size to expect, or where the launcher does not tell, the least that it can be
+ * @param variable the one that gave the rank
  */
-public record Launched(boolean byLauncher, int rank, int processes, boolean tellsSize) {
+public record Launched(boolean byLauncher, int rank, int processes, boolean tellsSize, String variable) {
     private static final Launched ALONE = new Launched(false, 0, 1);
 
     /** @param size empty for a launcher that has no such variable */
@@ -33,7 +34,7 @@ public record Launched(boolean byLauncher, int rank, int processes, boolean tell
             new Variables("ALPS_APP_PE", ""));
 
     public Launched(boolean byLauncher, int rank, int processes) {
-        this(byLauncher, rank, processes, true);
+        this(byLauncher, rank, processes, true, "");
     }
 
     public static Launched fromEnvironment() {
@@ -47,6 +48,9 @@ public record Launched(boolean byLauncher, int rank, int processes, boolean tell
             // Slurm's own variables also have the size.
             environment.remove("PMIX_RANK");
         }
+        if (SlurmShell.hasStalePmi(environment)) {
+            environment.remove("PMI_RANK");
+        }
         for (Variables names : LAUNCHERS) {
             OptionalInt rank = number(environment, names.rank);
             OptionalInt size = number(environment, names.size);
@@ -57,7 +61,8 @@ public record Launched(boolean byLauncher, int rank, int processes, boolean tell
             // A step of one task is how people get a shell on a node.
             return slurm && size.getAsInt() == 1
                     ? ALONE
-                    : new Launched(true, rank.getAsInt(), size.orElse(rank.getAsInt() + 1), size.isPresent());
+                    : new Launched(
+                            true, rank.getAsInt(), size.orElse(rank.getAsInt() + 1), size.isPresent(), names.rank);
         }
         return ALONE;
     }
@@ -72,7 +77,7 @@ public record Launched(boolean byLauncher, int rank, int processes, boolean tell
      * without a size the launcher's rank 0 cannot even know that.
      */
     boolean isFirst(Job world) {
-        return world.size() < processes ? rank == (tellsSize ? 0 : 1) : world.member() == 0;
+        return world.member() == 0 && (world.size() >= processes || rank == (tellsSize ? 0 : 1));
     }
 
     /**

@@ -5,9 +5,14 @@ import collbench.bench.node.Sysfs;
 import collbench.core.host.Libc;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Puts into words which hosts are off RDMA, and the likeliest cause. Only the worker that leads has any to tell of. */
-record NetworkFaults(List<Host> workers, String transport) {
+record NetworkFaults(List<Host> workers, String transport, List<String> settings) {
+    /** Those that can keep a library off RDMA. */
+    private static final List<String> LIMITING =
+            List.of("UCX_TLS", "OMPI_MCA_pml", "OMPI_MCA_btl", "FI_PROVIDER", "NCCL_NET", "NCCL_IB_DISABLE");
+
     /**
      * @param affected whether this worker's data took the network in question
      * @param portUp an RDMA port that is up, or else empty
@@ -22,7 +27,9 @@ record NetworkFaults(List<Host> workers, String transport) {
                 Libc.hostname(),
                 Boolean.toString(affected),
                 Long.toString(tcpBytes),
-                ports.stream().filter(Port::up).map(Port::name).findFirst().orElse(""),
+                Stream.concat(ports.stream().filter(Port::up).map(Port::name), sysfs.slingshotAdapters().stream())
+                        .findFirst()
+                        .orElse(""),
                 ports.stream()
                         .filter(port -> !port.up())
                         .map(Port::name)
@@ -37,7 +44,11 @@ record NetworkFaults(List<Host> workers, String transport) {
                                 row.get(3),
                                 row.get(4)))
                         .toList(),
-                worker.communicator().transport());
+                worker.communicator().transport(),
+                LIMITING.stream()
+                        .filter(name -> System.getenv(name) != null)
+                        .map(name -> name + "=" + System.getenv(name))
+                        .toList());
     }
 
     /** TCP is no surprise on one host, nor between hosts that have nothing else. */
@@ -47,7 +58,8 @@ record NetworkFaults(List<Host> workers, String transport) {
     }
 
     String tcp(String verb) {
-        return "TCP " + verb + " the data of " + names(affected()) + cause();
+        return "TCP " + verb + " the data of " + names(affected()) + cause()
+                + (settings.isEmpty() ? "" : " (in force: " + String.join(" ", settings) + ")");
     }
 
     String unknown() {

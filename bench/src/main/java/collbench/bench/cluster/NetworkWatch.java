@@ -16,6 +16,7 @@ import collbench.core.result.Network;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /**
  * Finds out what carries the data, records it, and refuses TCP where RDMA was asked for. MPI does not tell, and a
@@ -59,42 +60,26 @@ public final class NetworkWatch {
 
     /** The same, for a command that has made a first call of all that it will measure. NCCL has then told its paths. */
     public void checkAfterFirstCalls() {
-        check(rdmaRequired || worker.job().max(communicator.network() == Network.UNKNOWN ? 1 : 0) == 1);
-    }
-
-    private void observe(Runnable operation) {
         Network account = communicator.network();
-        boolean rdmaOpen = account == Network.UNKNOWN && Procfs.hasRdmaDeviceOpen();
-        // Each reading is a request to the firmware, so one worker reads for its host.
-        List<Port> ports = rdmaOpen && worker.firstOfHost() && !acrossMachines
-                ? sysfs.ports().stream().filter(Port::up).toList()
-                : List.of();
-        boolean ownCounts = Traffic.ofOwnTcp().isPresent();
-        TrafficCounter tcp = new TrafficCounter(ownCounts ? Traffic::ofOwnTcp : Traffic::ofInterfaces);
-        TrafficCounter rdma = new TrafficCounter(() -> new Traffic(sysfs).ofRdmaPorts(ports));
-        for (int run = 0; run < WATCHED_RUNS; run++) {
-            rdma.start();
-            tcp.start();
-            group.barrier();
-            operation.run();
-            group.barrier();
-            tcp.stop();
-            rdma.stop();
-        }
-        Seen onTcp = ownCounts ? tcp.reached(EVIDENT_BYTES) : tcp.reachedByUs(EVIDENT_BYTES);
-        mine = mine.or(Carrier.of(onTcp, account, acrossMachines, rdmaOpen, rdma.reachedByUs(EVIDENT_BYTES)));
-        tcpBytes = Math.max(tcpBytes, tcp.leastBytes());
-        // The next operation must not fall into another rank's look at its idle counters.
-        group.barrier();
+        boolean noPathOut = acrossMachines && group.max(account == Network.SHARED_MEMORY ? 0 : 1) == 0;
+        check(worker.job().max(account == Network.UNKNOWN || noPathOut ? 1 : 0) == 1);
     }
 
     private void check(boolean withProbe) {
         worker.progress().phase("checking the network");
-        if (withProbe && communicator.size() > 1) {
-            // MPI picks a transport for each pair of ranks.
-            exchange(rdmaRequired && worker.selection().usesMpi() ? communicator.size() - 1 : 1);
+        int size = communicator.size();
+        if (withProbe && size > 1) {
+            long[] hosts = {worker.firstOfHost() ? 1 : 0};
+            group.allReduce(hosts, Job.Fold.SUM);
+            // The same place on the next host, since some fabrics do not join their rails.
+            exchange(List.of(hosts[0] > 1 ? size / (int) hosts[0] : 1));
+            // MPI picks a transport for each pair of ranks. Over TCP, trying them all could take many minutes.
+            if (rdmaRequired && worker.selection().usesMpi() && size > 2 && mine.over(group) != Carrier.TCP) {
+                exchange(IntStream.range(1, size).boxed().toList());
+            }
         }
         settle("would carry");
+        communicator.beginMeasuring();
         worker.progress().connecting(false);
     }
 
@@ -113,12 +98,12 @@ public final class NetworkWatch {
         settle("carried");
     }
 
-    private void exchange(int distances) {
+    private void exchange(List<Integer> distances) {
         List<Allocation> buffers = communicator.members().stream()
                 .map(member -> member.memory().allocate(2 * PROBE_BYTES))
                 .toList();
         Runnable rounds = () -> {
-            for (int distance = 1; distance <= distances; distance++) {
+            for (int distance : distances) {
                 worker.progress().beginWaiting();
                 shift(buffers, distance);
                 worker.progress().endWaiting();
@@ -127,6 +112,38 @@ public final class NetworkWatch {
         rounds.run();
         observe(rounds);
         buffers.forEach(Allocation::close);
+    }
+
+    private void observe(Runnable operation) {
+        Network account = communicator.network();
+        boolean rdmaOpen = account == Network.UNKNOWN && Procfs.hasRdmaDeviceOpen();
+        // Each reading is a request to the firmware, so one worker reads for its host.
+        boolean readsPorts = rdmaOpen && worker.firstOfHost();
+        List<Port> ports = readsPorts ? sysfs.ports().stream().filter(Port::up).toList() : List.of();
+        TrafficCounter sockets = new TrafficCounter(Traffic::ofOwnTcp);
+        TrafficCounter interfaces = new TrafficCounter(
+                readsPorts || Traffic.ofOwnTcp().isEmpty() ? Traffic::ofInterfaces : OptionalLong::empty);
+        TrafficCounter rdma = new TrafficCounter(() -> new Traffic(sysfs).ofRdmaPorts(ports));
+        List<TrafficCounter> counters = List.of(rdma, interfaces, sockets);
+        for (int run = 0; run < WATCHED_RUNS; run++) {
+            counters.forEach(TrafficCounter::start);
+            group.barrier();
+            operation.run();
+            group.barrier();
+            counters.reversed().forEach(TrafficCounter::stop);
+        }
+        Seen onInterfaces = interfaces.reachedByUs(EVIDENT_BYTES);
+        Seen onSockets = sockets.reached(EVIDENT_BYTES);
+        Seen onPorts = readsPorts ? rdma.reachedByUs(EVIDENT_BYTES) : Seen.NO;
+        mine = mine.or(Carrier.of(
+                account,
+                new Carrier.Evidence(
+                        onSockets == Seen.UNSURE ? onInterfaces : onSockets, onInterfaces, onPorts, rdmaOpen),
+                // NCCL's account is unknown only where it has taken a plugin's path out of the host.
+                acrossMachines || !worker.selection().usesMpi()));
+        tcpBytes = Math.max(tcpBytes, sockets.leastBytes());
+        // The next operation must not fall into another rank's look at its idle counters.
+        group.barrier();
     }
 
     private void shift(List<Allocation> buffers, int distance) {
@@ -147,7 +164,7 @@ public final class NetworkWatch {
     private void settle(String tense) {
         Network account = communicator.network();
         if (account != Network.UNKNOWN) {
-            mine = mine.or(Carrier.of(Seen.NO, account, acrossMachines, false, Seen.NO));
+            mine = mine.or(Carrier.of(account));
         }
         // Data has left the machine, by a path that the library did not name.
         if (mine.over(group) == Carrier.SHARED_MEMORY && acrossMachines) {

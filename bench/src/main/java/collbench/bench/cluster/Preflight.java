@@ -37,7 +37,8 @@ public final class Preflight {
                             + " processes, but MPI's world has "
                             + world.job().size() + ", with " + world.libraries().get("mpi") + " from "
                             + world.libraries().get("mpi_path")
-                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2), or give --mpi-library");
+                            + "; start the job with that MPI's own mpirun, or with srun --mpi=pmix (MPICH: --mpi=pmi2), or give --mpi-library. If "
+                            + launched.variable() + " is left over from another launch, unset it");
         }
         return world;
     }

@@ -4,6 +4,7 @@ import collbench.bench.node.Procfs;
 import collbench.core.host.Libc;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -18,10 +19,8 @@ final class SlurmShell {
         if (!isShell(environment)) {
             return List.of();
         }
-        // An mpirun that was typed into the shell has set its own. Only Hydra sets the first of these.
-        boolean innerPmi = environment.containsKey("MPI_LOCALNRANKS") || environment.containsKey("FLUX_TASK_RANK");
         String names = "SLURM_(PROCID|STEP_?ID|STEP_NUM_TASKS|NODELIST)|PALS_.*|ALPS_APP_PE"
-                + (innerPmi ? "" : "|PMI_.*") + (ownsPmix(environment) ? "|PMIX_(?!MCA_).*" : "");
+                + (hasInnerPmi(environment) ? "" : "|PMI_.*") + (ownsPmix(environment) ? "|PMIX_(?!MCA_).*" : "");
         return environment.keySet().stream().filter(name -> name.matches(names)).toList();
     }
 
@@ -35,6 +34,26 @@ final class SlurmShell {
                 && environment.getOrDefault("PMIX_NAMESPACE", "slurm").startsWith("slurm");
     }
 
+    /** A step that was started from the shell keeps the shell's PMI variables, unless it uses PMI itself. */
+    static boolean hasStalePmi(Map<String, String> environment) {
+        String tasks = environment.get("SLURM_STEP_NUM_TASKS");
+        return tasks != null
+                && environment.containsKey("SLURM_PTY_PORT")
+                && !hasInnerPmi(environment)
+                && !(tasks.equals(environment.get("PMI_SIZE"))
+                        && Objects.equals(environment.get("PMI_RANK"), environment.get("SLURM_PROCID")));
+    }
+
+    static boolean isLiveTask(Map<String, String> environment) {
+        String task = environment.getOrDefault("SLURM_TASK_PID", "");
+        return task.matches("\\d{1,9}") && !Procfs.commandLine(task).isEmpty();
+    }
+
+    /** From a launcher that runs within the step. Only Hydra sets the first of these. */
+    private static boolean hasInnerPmi(Map<String, String> environment) {
+        return environment.containsKey("MPI_LOCALNRANKS") || environment.containsKey("FLUX_TASK_RANK");
+    }
+
     private static boolean isShell(Map<String, String> environment) {
         if (!"0".equals(environment.get("SLURM_PROCID"))
                 || Stream.of("PORT", "WIN_COL", "WIN_ROW")
@@ -42,8 +61,12 @@ final class SlurmShell {
             return false;
         }
         String task = environment.getOrDefault("SLURM_TASK_PID", "");
-        if (!task.matches("\\d{1,9}") || Procfs.commandLine(task).isEmpty()) {
+        if (!task.matches("\\d{1,9}")) {
             return true;
+        }
+        // A container may hide the task. Slurm gives a terminal only to the one of --pty.
+        if (!isLiveTask(environment)) {
+            return Procfs.hasTerminal("self");
         }
         // The launcher's child, if the task is an old Java.
         boolean isTheTask = task.equals(Long.toString(ProcessHandle.current().pid()))

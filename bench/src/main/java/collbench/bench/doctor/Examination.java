@@ -76,7 +76,10 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
                     port.linkLayer() + ", " + port.state() + (port.up() ? ", " + Network.rate(port.rateGbS()) : "")));
         }
         network.managementPorts().forEach(port -> lines.add(row(port.name(), "manages switches, not judged")));
-        if (network.ports().isEmpty()) {
+        List<String> slingshot = Sysfs.ofThisHost().slingshotAdapters();
+        if (!slingshot.isEmpty()) {
+            lines.add(row("Slingshot", String.join(", ", slingshot)));
+        } else if (network.ports().isEmpty()) {
             lines.add(row("RDMA ports", "none"));
         }
         long lockedBytes = network.lockedMemoryLimitBytes();

@@ -1,5 +1,6 @@
 package collbench.bench.input;
 
+import collbench.core.result.Network;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Settings;
@@ -53,6 +54,7 @@ final class NcclDocument {
             run.toolVersion = ours.path("version").textValue();
             run.backend = ours.path("backend").textValue();
             run.memory = ours.path("memory").textValue();
+            run.network = Network.find(ours.path("network").asText()).orElse(null);
             run.transport = ours.path("transport").textValue();
             String algorithm =
                     json.path("results").path(0).path("experiment_name").asText();

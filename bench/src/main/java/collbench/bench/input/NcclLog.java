@@ -6,6 +6,7 @@ import collbench.bench.input.LogLines.Line;
 import collbench.core.BenchException;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
+import collbench.core.result.Network;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
@@ -155,6 +156,7 @@ final class NcclLog {
             switch (setting.group(1)) {
                 case "backend" -> draft.run.backend = value;
                 case "memory" -> draft.run.memory = value;
+                case "network" -> draft.run.network = Network.find(value).orElse(null);
                 case "transport" -> draft.run.transport = value;
                 case "binding" -> draft.run.binding = value;
                 case "algorithm" -> draft.algorithm = value;

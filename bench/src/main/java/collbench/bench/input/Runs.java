@@ -116,6 +116,7 @@ public final class Runs {
         copy.memory = run.memory();
         copy.binding = run.binding();
         copy.transport = run.transport();
+        copy.network = run.network();
         copy.method = run.method();
         copy.libraries.putAll(run.libraries());
         copy.settings.putAll(run.settings());

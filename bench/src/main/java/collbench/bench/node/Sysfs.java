@@ -31,6 +31,11 @@ public record Sysfs(Path root) {
         return ports;
     }
 
+    /** Such as {@code cxi0}. They do RDMA, but have no place among the kernel's RDMA ports. */
+    public List<String> slingshotAdapters() {
+        return list(root.resolve("class/cxi"));
+    }
+
     /** With those that only manage switches. */
     public List<Port> allPorts() {
         List<Port> ports = new ArrayList<>();

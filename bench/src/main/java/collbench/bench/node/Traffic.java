@@ -95,6 +95,6 @@ public record Traffic(Sysfs sysfs) {
             }
             bytes += sent.getAsLong();
         }
-        return OptionalLong.of(bytes);
+        return ports.isEmpty() ? OptionalLong.empty() : OptionalLong.of(bytes);
     }
 }

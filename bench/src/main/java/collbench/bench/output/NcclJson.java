@@ -60,7 +60,8 @@ final class NcclJson {
                 .put("status", run.status().label())
                 .put("backend", run.backend())
                 .put("memory", run.memory())
-                .put("transport", run.transport());
+                .put("transport", run.transport())
+                .put("network", run.network() == null ? null : run.network().label());
         return (json + "\n").getBytes(UTF_8);
     }
 

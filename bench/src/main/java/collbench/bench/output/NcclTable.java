@@ -76,6 +76,8 @@ public final class NcclTable {
         comment(run.tool() + " version " + Objects.toString(run.toolVersion(), "unknown")
                 + setting("backend", run.backend())
                 + setting("memory", run.memory())
+                + setting(
+                        "network", run.network() == null ? null : run.network().label())
                 + setting("transport", run.transport())
                 + setting("binding", run.binding())
                 + setting("algorithm", algorithm));

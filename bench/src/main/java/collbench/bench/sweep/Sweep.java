@@ -51,6 +51,8 @@ public final class Sweep {
                     + " if the script means the CU mask of older versions, remove it");
         }
         Capacity capacity = Capacity.of(plan, worker);
+        // Now, so that a run that is refused still belongs to its history.
+        worker.journal().update(result -> result.method = plan.method().withMaxBytes(capacity.windowBytes()));
         Agenda agenda = Agenda.of(plan.scope(), capacity.sizes(), plan.method().graphLaunches() > 0, worker);
         network.checkAfterFirstCalls();
         report.ifPresent(to -> to.begin(capacity, agenda.skipped()));

@@ -44,7 +44,6 @@ final class SweepReport {
 
     void begin(Capacity capacity, List<Skip> skipped) {
         journal.update(result -> {
-            result.method = plan.method().withMaxBytes(capacity.windowBytes());
             capacity.dropped().ifPresent(result.skipped::add);
             result.skipped.addAll(skipped);
         });

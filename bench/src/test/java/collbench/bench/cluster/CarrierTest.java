@@ -16,20 +16,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CarrierTest {
     @ParameterizedTest
     @CsvSource(textBlock = """
-            # TCP,  library,       machines, device open, ports,  verdict
-            YES,    RDMA,          true,     true,        YES,    TCP
-            NO,     RDMA,          true,     false,       NO,     RDMA
-            UNSURE, TCP,           true,     false,       NO,     TCP
-            UNSURE, UNKNOWN,       true,     true,        NO,     UNKNOWN
-            NO,     UNKNOWN,       true,     true,        NO,     RDMA
-            NO,     UNKNOWN,       true,     false,       NO,     UNKNOWN
-            NO,     UNKNOWN,       false,    false,       NO,     SHARED_MEMORY
-            NO,     UNKNOWN,       false,    true,        NO,     SHARED_MEMORY
-            NO,     UNKNOWN,       false,    true,        YES,    RDMA
-            NO,     UNKNOWN,       false,    true,        UNSURE, WITHIN_HOST
+            # library, TCP,    interfaces, ports,  device open, machines, verdict
+            RDMA,      YES,    YES,        YES,    true,        true,     TCP
+            RDMA,      NO,     NO,         NO,     false,       true,     RDMA
+            TCP,       UNSURE, UNSURE,     NO,     false,       true,     TCP
+            UNKNOWN,   UNSURE, UNSURE,     NO,     true,        true,     UNKNOWN
+            UNKNOWN,   NO,     NO,         NO,     true,        true,     RDMA
+            UNKNOWN,   NO,     YES,        YES,    true,        true,     RDMA
+            UNKNOWN,   NO,     YES,        NO,     true,        true,     UNKNOWN
+            UNKNOWN,   NO,     NO,         NO,     false,       true,     UNKNOWN
+            UNKNOWN,   NO,     NO,         NO,     false,       false,    SHARED_MEMORY
+            UNKNOWN,   NO,     NO,         NO,     true,        false,    SHARED_MEMORY
+            UNKNOWN,   NO,     NO,         YES,    true,        false,    RDMA
+            UNKNOWN,   NO,     NO,         UNSURE, true,        false,    WITHIN_HOST
             """)
-    void followsTheEvidence(Seen tcp, Network library, boolean machines, boolean open, Seen ports, Carrier verdict) {
-        assertThat(Carrier.of(tcp, library, machines, open, ports)).isEqualTo(verdict);
+    void followsTheEvidence(
+            Network library, Seen tcp, Seen interfaces, Seen ports, boolean open, boolean machines, Carrier verdict) {
+        assertThat(Carrier.of(library, new Carrier.Evidence(tcp, interfaces, ports, open), machines))
+                .isEqualTo(verdict);
     }
 
     /** The readings are those before and after two operations, and before and after a rest. */
@@ -57,7 +61,7 @@ class CarrierTest {
                         : new NetworkFaults.Host("n" + i, true, 1, "mlx5_0:1", ""))
                 .toList();
 
-        assertThat(new NetworkFaults(hosts, "ucx").tcp("carries"))
+        assertThat(new NetworkFaults(hosts, "ucx", List.of()).tcp("carries"))
                 .startsWith(
                         "TCP carries the data of n40, n0, n1, n2 and 60 more: the RDMA port mlx5_0:1 is down on n40;");
     }

@@ -36,6 +36,8 @@ class LaunchedTest {
             SHELL PMI_RANK=0 PMI_SIZE=8 PALS_RANKID=0,                                           alone
             SHELL OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=2,                                 0 of 2
             SHELL PMI_RANK=0 PMI_SIZE=2 MPI_LOCALNRANKS=2,                                       0 of 2
+            SHELL SLURM_PROCID=1 PMI_RANK=0 PMI_SIZE=1,                                          1 of 8
+            SHELL SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=4 PMI_RANK=0 PMI_SIZE=8,                   1 of 4
             SHELL SLURM_PROCID=1,                                                                1 of 8
             """)
     void theInnermostLauncherCounts(String variables, String expected) {

@@ -2,6 +2,9 @@ package collbench.bench.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.input.Hints;
+import collbench.bench.input.ResultFiles;
+import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.SysfsTree;
@@ -31,7 +34,8 @@ class NetworkIT {
             ob1 | OMPI_MCA_btl | ^tcp,openib | SHARED_MEMORY
             ob1 | OMPI_MCA_btl | self,tcp    | TCP
             """)
-    void oneHostMayUseSharedMemoryOrTcp(String transport, String variable, String value, Network expected) {
+    void oneHostMayUseSharedMemoryOrTcp(String transport, String variable, String value, Network expected)
+            throws IOException {
         Path csv = folder.resolve("run.csv");
 
         Outcome outcome = sweep("--transport " + transport + " --output " + csv)
@@ -43,6 +47,10 @@ class NetworkIT {
         assertThat(result().network()).isEqualTo(expected);
         assertThat(result().transport()).isEqualTo(transport);
         assertThat(outcome.out()).contains("# Network: " + expected.label());
+        assertThat(ResultFiles.read(Files.writeString(folder.resolve("run.log"), outcome.out()), Hints.NONE))
+                .extracting(RunResult::network)
+                .containsExactly(expected);
+        assertThat(InProcess.bench("export", folder.resolve("run.json")).out()).contains("," + expected.label());
         assertThat(csv).content().contains(",network\r\n", "," + expected.label() + "\r\n");
     }
 
@@ -78,7 +86,19 @@ class NetworkIT {
                         3, "TCP would carry the data of", "node1", "node2", "node3", "node4", "there is no RDMA port");
 
         assertThat(result().status()).isEqualTo(Status.ERROR);
+        assertThat(result().method()).isNotNull();
         assertThat(result().network()).isEqualTo(Network.TCP);
+    }
+
+    @Test
+    void aSlingshotAdapterCountsAsAnRdmaPort() {
+        SysfsTree node = new SysfsTree(folder.resolve("sys")).write("class/cxi/cxi0/dev", "234:0");
+
+        node.in(sweep("--transport ucx --network rdma").ranks(2))
+                .env("UCX_TLS", "tcp,self")
+                .run()
+                .isRefused(3, "although the RDMA port cxi0 is up", "UCX_TLS=tcp,self");
+        assertThat(node.in(Launch.bench("doctor")).run().out()).containsPattern("Slingshot +cxi0");
     }
 
     /** Ranks 0 and 2 are no neighbours in a ring, and the only two that have no shared memory between them. */
@@ -104,9 +124,16 @@ class NetworkIT {
     @Test
     void aBridgeWithOneAddressOnEveryHostIsLeftOut() {
         String docker = "ip link add docker0 up type veth peer name container; ip link set container up;"
-                + " ip address add 172.17.0.1/16 dev docker0; unset OMPI_MCA_btl_tcp_if_include";
+                + " ip address add 172.17.0.1/16 dev docker0; unset OMPI_MCA_btl_tcp_if_include UCX_NET_DEVICES";
 
         sweep("--transport ob1 --startup-timeout 40 -T 40")
+                .onFourHosts()
+                .inEachRank(docker)
+                .run()
+                .exits(0);
+        assertThat(result().network()).isEqualTo(Network.TCP);
+
+        sweep("--transport ucx --startup-timeout 40 -T 40")
                 .onFourHosts()
                 .inEachRank(docker)
                 .run()

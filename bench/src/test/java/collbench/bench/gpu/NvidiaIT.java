@@ -139,7 +139,7 @@ class NvidiaIT {
     @Test
     void aCollectiveThatTheAlgorithmLacksIsSkippedAndTheNextRuns() {
         Outcome outcome =
-                validates(asHosts(2, "--backend nccl -b 1M -e 1M" + QUICK).env("NCCL_ALGO", "PAT"));
+                validates(asHosts(2, "all --backend nccl -b 1M -e 1M" + QUICK).env("NCCL_ALGO", "PAT"));
 
         assertThat(outcome.err()).contains("skipping all_reduce float sum: NCCL says", "NCCL_ALGO was set to PAT");
         assertThat(outcome.out()).contains("all_gather_perf", "# Network: tcp");

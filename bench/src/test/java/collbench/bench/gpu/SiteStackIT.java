@@ -53,6 +53,8 @@ class SiteStackIT {
                 nccl("all_reduce --transport ib").env("NCCL_CONF_FILE", file).env("STAND_IN_PLUGIN_NAME", "Novel-Net"));
 
         assertThat(run.transport()).isEqualTo("Novel-Net (GPUDirect RDMA)");
+        assertThat(run.network()).isEqualTo(Network.UNKNOWN);
+        assertThat(run.warnings()).anyMatch(warning -> warning.startsWith("--transport ib is not verified"));
         assertThat(run.libraries()).containsEntry("net_plugin_path", plugin.toString());
     }
 
@@ -88,6 +90,30 @@ class SiteStackIT {
     }
 
     @Test
+    void rcclGetsTheRealTypeAndLogsOnlyTheFirstCall() {
+        Outcome outcome =
+                validates(HOST_HIP.in(sweep("all_gather --backend rccl")).env("STAND_IN_TRACE", 1));
+
+        assertThat(outcome.err()
+                        .lines()
+                        .filter(line -> line.startsWith("all_gather of"))
+                        .distinct())
+                .containsExactly("all_gather of type 7, logged", "all_gather of type 7, quiet");
+        assertThat(outcome.err()).containsOnlyOnce("logged");
+    }
+
+    @Test
+    void rcclsFatalErrorIsTheCauseAndNotItsLastWarning() {
+        Launch launch =
+                HOST_HIP.in(sweep("--backend rccl")).env("STAND_IN_FATAL", "HSA_NO_SCRATCH_RECLAIM=1 must be set");
+
+        assertThat(launch.run()
+                        .isRefused(3, "HSA_NO_SCRATCH_RECLAIM=1 must be set")
+                        .err())
+                .doesNotContain("NUMA");
+    }
+
+    @Test
     void socketsAreRecordedAsTcpAndRefusedWhereRdmaIsRequired() {
         assertThat(result(nccl("all_gather")).network()).isEqualTo(Network.TCP);
         isRefused(
@@ -116,6 +142,14 @@ class SiteStackIT {
                 .extracting(skip -> skip.what().split(" ", 2)[0])
                 .containsExactlyInAnyOrder("all_reduce", "broadcast", "reduce");
         assertThat(run.points()).extracting(Point::collective).contains("all_gather", "reduce_scatter", "sendrecv");
+    }
+
+    @Test
+    void aRefusedCallLeavesNoGroupOpen() {
+        assertThat(result(HOST_CUDA.in(sweep("all -g 2")).env("NCCL_ALGO", "Tree"))
+                        .points())
+                .extracting(Point::collective)
+                .contains("alltoall");
     }
 
     /** Up to 2.21 the ranks wait for each other inside the library's start, and later in the first call. */

@@ -64,6 +64,11 @@ class LaunchersIT {
         assertThat(folder).isEmptyDirectory();
     }
 
+    @Test
+    void variablesThatWereLeftOverAreNamed() {
+        sweep("").env("PMI_RANK", 2).env("PMI_SIZE", 4).run().isRefused(3, "If PMI_RANK is left over");
+    }
+
     @ParameterizedTest
     @CsvSource({"WORLD_SIZE, 2", "JOB_COMPLETION_INDEX, 0"})
     void aLaunchWithNoMpiIsToldHowToLaunch(String variable, int value) {

@@ -85,7 +85,7 @@ class SlurmIT {
 
     /** The other task of the shell's step ends at once, and Slurm leaves its variables to all that is typed there. */
     @ParameterizedTest
-    @CsvSource({"pmix, '', 1", "pmi2, '', 1", "pmix, srun --overlap --ntasks=2 --mpi=pmix, 2"})
+    @CsvSource({"pmix, '', 1", "pmi2, '', 1", "pmi2, srun --overlap --ntasks=2 --mpi=pmix, 2"})
     void anInteractiveShellIsNoLaunchButMayStartOne(String plugin, String launcher, int ranks) throws IOException {
         Path json = folder.resolve("run.json");
         Path typed = Files.writeString(

@@ -138,6 +138,13 @@ class TarballIT {
     }
 
     @Test
+    void acceptancePassesOnGpus() {
+        String launcher = "env LD_LIBRARY_PATH=" + StandIn.HOST_CUDA.file("lib") + " " + MPIRUN;
+
+        assertThat(acceptance(launcher, "-g 1").exits(0).out()).contains("passed  contract", "2 ranks, nccl");
+    }
+
+    @Test
     void acceptanceIsNotPassedByALauncherThatStartsNothing() {
         assertThat(acceptance("true", "").exits(1).out()).doesNotContain("passed");
     }

@@ -26,6 +26,9 @@ public interface Communicator extends AutoCloseable {
         return Network.UNKNOWN;
     }
 
+    /** The start-up is over, and {@link #network} has been asked. */
+    default void beginMeasuring() {}
+
     /**
      * Another communicator of the same ranks, if the vendor's own tests set the library up differently for this
      * collective. It lives as long as this one. The whole group calls it together.

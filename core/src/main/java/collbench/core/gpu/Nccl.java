@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /** The binding of NCCL, and of RCCL, which has the same interface. Functions are looked up when they are first used. */
 final class Nccl {
@@ -32,12 +33,17 @@ final class Nccl {
     private final String name;
     private final SharedLibrary library;
     private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
+    private final Supplier<String> fatalError;
     private final int version;
     private final NativeCall groupStart;
     private final NativeCall groupEnd;
 
-    /** @param name as users know the library */
-    Nccl(String name, SharedLibrary library) {
+    /**
+     * @param name as users know the library
+     * @param fatalError see {@link NcclLog#fatalError}
+     */
+    Nccl(String name, SharedLibrary library, Supplier<String> fatalError) {
+        this.fatalError = fatalError;
         this.name = name;
         this.library = library;
         int code = (int) produce(out -> call("ncclGetVersion", out));
@@ -177,8 +183,10 @@ final class Nccl {
 
     BenchException failure(String function, int result) {
         String error = Libc.string(bind("ncclGetErrorString", result).invokeWide(0));
-        String detail =
-                has("ncclGetLastError") ? Libc.string(bind("ncclGetLastError").invokeWide(0)) : "";
+        String fatal = fatalError.get();
+        String detail = fatal.isEmpty() && has("ncclGetLastError")
+                ? Libc.string(bind("ncclGetLastError").invokeWide(0))
+                : fatal;
         if (detail.toLowerCase(Locale.ROOT).contains("no algorithm/protocol available")) {
             String cause = detail.strip().replaceAll("^Error : |\\.$", "");
             return new UnsupportedCall(name + " says: " + cause + "; change or unset NCCL_ALGO and NCCL_PROTO");

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +35,12 @@ public abstract class NcclBackend implements Backend {
      */
     public record Dialect(int fp8Minor, int fp8Capability, boolean allocatesBuffers) {}
 
-    /** The library, as this process has set it up. */
-    record Loaded(Nccl nccl, Dialect dialect, NcclSettings settings, NcclLog log) {}
+    /**
+     * The library, as this process has set it up.
+     *
+     * @param allocatesBuffers see {@link #takesBuffersFromLibrary}
+     */
+    record Loaded(Nccl nccl, Dialect dialect, boolean allocatesBuffers, NcclSettings settings, NcclLog log) {}
 
     private final Dialect dialect;
     private @Nullable Loaded loaded;
@@ -46,6 +51,11 @@ public abstract class NcclBackend implements Backend {
 
     /** Where the library may be, in the order in which the loader would look for the vendor's tests. It fails if the vendor has no GPU here. */
     protected abstract List<String> candidates();
+
+    /** Whether the vendor's own tests would use {@code ncclMemAlloc}, where the library has it. */
+    protected boolean takesBuffersFromLibrary(BackendOptions options) {
+        return dialect.allocatesBuffers() || options.registration() != 0;
+    }
 
     /** Refuses what loading the library has brought into the process, if that cannot work. */
     protected void checkLoaded() {}
@@ -67,7 +77,7 @@ public abstract class NcclBackend implements Backend {
 
     @Override
     public final Map<String, String> installed(BackendOptions options) {
-        return open(candidates()).description();
+        return open(candidates(), () -> "").description();
     }
 
     @Override
@@ -78,7 +88,7 @@ public abstract class NcclBackend implements Backend {
         List<String> candidates = candidates();
         NcclSettings settings = NcclSettings.ofThisProcess(label());
         NcclLog log = NcclLog.attach(settings);
-        Nccl nccl = open(candidates);
+        Nccl nccl = open(candidates, log::fatalError);
         checkLoaded();
         nccl.require(7, "collbench");
         if (options.registration() != 0) {
@@ -94,7 +104,7 @@ public abstract class NcclBackend implements Backend {
             settings.suggest("NCCL_NVLINK_UTIL_CENTRIC_SCHED_ENABLE", "1");
         }
         options.transport().ifPresent(transport -> select(transport, settings));
-        loaded = new Loaded(nccl, dialect, settings, log);
+        loaded = new Loaded(nccl, dialect, takesBuffersFromLibrary(options), settings, log);
     }
 
     @Override
@@ -108,9 +118,9 @@ public abstract class NcclBackend implements Backend {
         return new NcclCommunicator(library, group, gpus, options, OptionalInt.empty());
     }
 
-    private Nccl open(List<String> candidates) {
+    private Nccl open(List<String> candidates, Supplier<String> fatalError) {
         String name = label().toUpperCase(Locale.ROOT);
-        return new Nccl(name, SharedLibrary.open(name + " was not found", candidates));
+        return new Nccl(name, SharedLibrary.open(name + " was not found", candidates), fatalError);
     }
 
     /**

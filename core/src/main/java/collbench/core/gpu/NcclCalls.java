@@ -15,12 +15,13 @@ import collbench.core.collective.Reduce;
 import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Scatter;
 import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Turns collectives and transfers into NCCL's calls. Data that is only moved goes as bytes, as it does inside NCCL. */
+/** Turns collectives and transfers into NCCL's calls. */
 final class NcclCalls implements Transfers {
     private final Nccl nccl;
     private final long[] comms;
@@ -108,8 +109,12 @@ final class NcclCalls implements Transfers {
         Workload work = call.work();
         LongStream.Builder arguments =
                 LongStream.builder().add(call.sendAddress()).add(call.receiveAddress());
+        // RCCL picks a path by the type even where it only moves data. Moving a type that it may lack goes as bytes.
+        boolean known = work.type().bytes() > 1 && (work.type() != DataType.BFLOAT16 || nccl.since(10));
         if (work.collective().reduces()) {
             arguments.add(work.count()).add(Nccl.code(work.type())).add(Nccl.code(work.op()));
+        } else if (known) {
+            arguments.add(work.count()).add(Nccl.code(work.type()));
         } else {
             arguments.add(work.count() * work.type().bytes()).add(Nccl.NCCL_INT8);
         }
@@ -142,12 +147,15 @@ final class NcclCalls implements Transfers {
             if (calls.length > 1) {
                 nccl.groupStart();
             }
-            for (NativeCall call : calls) {
-                nccl.check(function, call.invoke(slot * strideBytes));
+            int result = 0;
+            for (int local = 0; local < calls.length && result == 0; local++) {
+                result = calls[local].invoke(slot * strideBytes);
             }
+            // Also after a refusal: in a group that stayed open, no later call would ever start.
             if (calls.length > 1) {
                 nccl.groupEnd();
             }
+            nccl.check(function, result);
         }
     }
 

@@ -74,7 +74,7 @@ final class NcclCommunicator implements Communicator {
         this.size = group.size() * gpus.length;
         this.registration = options.registration();
         this.libraryAllocates = nccl.since(19)
-                && (dialect.allocatesBuffers() || registration != 0)
+                && library.allocatesBuffers()
                 && options.memoryKind().orElse(MemoryKind.COARSE) == MemoryKind.COARSE;
         this.members = IntStream.range(0, gpus.length)
                 .mapToObj(local -> new Member(group.member() * gpus.length + local, gpus[local]))
@@ -119,6 +119,14 @@ final class NcclCommunicator implements Communicator {
                 .collect(Collectors.toSet());
         transport = mine.withPaths(anywhere).describe();
         return mine.kind();
+    }
+
+    /** Some versions of RCCL log each call of a collective among their start-up messages, which would be timed too. */
+    @Override
+    public void beginMeasuring() {
+        if (nccl.name().equals("RCCL") && nccl.has("ncclResetDebugInit")) {
+            library.log().quieten(() -> nccl.bind("ncclResetDebugInit").invoke(0));
+        }
     }
 
     /** nccl-tests tells the library that its sendrecv has two peers, which gives each more channels. */

@@ -35,22 +35,27 @@ final class NcclLog {
     private static final int O_CLOEXEC = 0x80000;
     private static final String MARK = "collbench has read this far";
     private static final String INFO = " NCCL INFO ";
+    private static final String FATAL = "[FATAL ERROR]: ";
     private static final Set<String> TALKATIVE = Set.of("INFO", "ABORT", "TRACE");
 
     private final PrintStream pipe;
     private final Semaphore marksRead = new Semaphore(0);
     private final CompletableFuture<String> networkChosen = new CompletableFuture<>();
+    private final boolean talkative;
+    private volatile String fatalError = "";
     private volatile boolean passesOnVersion;
     private volatile boolean finishing;
     private volatile NcclNetwork network = NcclNetwork.UNKNOWN;
 
-    private NcclLog(PrintStream pipe) {
+    private NcclLog(PrintStream pipe, boolean talkative) {
+        this.talkative = talkative;
         this.pipe = pipe;
     }
 
     /** Before NCCL's first message, and once in a process. */
     static NcclLog attach(NcclSettings settings) {
         String level = settings.get("NCCL_DEBUG").toUpperCase(Locale.ROOT);
+        boolean talkative = TALKATIVE.contains(level);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment ends = arena.allocate(JAVA_INT, 2);
             if ((int) Libc.call("pipe2", ends.address(), O_CLOEXEC) != 0) {
@@ -58,12 +63,11 @@ final class NcclLog {
             }
             String writeEnd = "/proc/self/fd/" + ends.getAtIndex(JAVA_INT, 1);
             InputStream readEnd = new FileInputStream("/proc/self/fd/" + ends.getAtIndex(JAVA_INT, 0));
-            NcclLog log = new NcclLog(new PrintStream(new FileOutputStream(writeEnd), true, ISO_8859_1));
+            NcclLog log = new NcclLog(new PrintStream(new FileOutputStream(writeEnd), true, ISO_8859_1), talkative);
             PrintStream user = destination(level, settings.get("NCCL_DEBUG_FILE"));
             Thread.ofPlatform().daemon().name("nccl-log").start(() -> log.relay(readEnd, level, user));
             Runtime.getRuntime().addShutdownHook(new Thread(log::finish));
 
-            boolean talkative = TALKATIVE.contains(level);
             Libc.setenv("NCCL_DEBUG_FILE", writeEnd, true);
             Libc.setenv("NCCL_DEBUG", talkative ? level : "INFO", true);
             String subsystems = settings.get("NCCL_DEBUG_SUBSYS");
@@ -80,6 +84,20 @@ final class NcclLog {
     NcclNetwork network() {
         catchUp();
         return network;
+    }
+
+    /** RCCL's own last word on a failure, which {@code ncclGetLastError} does not have; or else empty. */
+    String fatalError() {
+        catchUp();
+        return fatalError;
+    }
+
+    /** Has the library leave out what only collbench asked for. {@code reset} makes it read its variables again. */
+    synchronized void quieten(Runnable reset) {
+        if (!talkative && !Libc.getenv("NCCL_DEBUG").equals(Optional.of("WARN"))) {
+            Libc.setenv("NCCL_DEBUG", "WARN", true);
+            reset.run();
+        }
     }
 
     /** Done once NCCL has named its network, which it does before it waits for any other rank. */
@@ -145,6 +163,7 @@ final class NcclLog {
                 marksRead.release();
             } else {
                 network = network.hearing(line);
+                fatalError = line.contains(FATAL) ? line.substring(line.indexOf(FATAL) + FATAL.length()) : fatalError;
                 if (!network.name().equals(NcclNetwork.UNKNOWN.name())) {
                     networkChosen.complete(network.name());
                 }

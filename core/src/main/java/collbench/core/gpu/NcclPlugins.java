@@ -40,6 +40,8 @@ final class NcclPlugins {
         if (!settings.get("NCCL_NET_PLUGIN").isEmpty()) {
             return;
         }
+        // The plugin reads its variables when it is loaded, which here is before the library has read its files.
+        settings.export();
         String own = "lib" + library + "-net-ofi.so";
         // Only the suffix is understood by every version.
         Stream.of(own, "libnccl-net-ofi.so")

@@ -50,6 +50,11 @@ public record NcclSettings(Map<String, String> values) {
         return values.getOrDefault(name, "");
     }
 
+    /** Puts those from the files into the environment, as NCCL does when it starts. */
+    void export() {
+        values.forEach((name, value) -> Libc.setenv(name, value, false));
+    }
+
     /** Sets a variable for NCCL unless somebody has. */
     void suggest(String name, String value) {
         if (!values.containsKey(name)) {

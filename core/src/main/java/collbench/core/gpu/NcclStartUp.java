@@ -30,7 +30,8 @@ record NcclStartUp(NcclBackend.Loaded library, Job group, Optional<String> trans
 
     long[] communicators(GpuMemory[] gpus, OptionalInt mostPeers) {
         Nccl nccl = library.nccl();
-        if (group.member() == 0) {
+        // An older library prints it itself, past its log.
+        if (group.member() == 0 && nccl.since(22)) {
             library.log().passOnVersion();
         }
         byte[] id = agreeOnId();
@@ -42,7 +43,7 @@ record NcclStartUp(NcclBackend.Loaded library, Job group, Optional<String> trans
                 LibraryThreads.named("nccl-start"));
         group.together(
                 () -> await(CompletableFuture.anyOf(started, library.log().networkChosen())));
-        verifyNetwork(library.log().network());
+        verifyNetwork(library.log().network(), started);
         return await(started);
     }
 
@@ -52,12 +53,16 @@ record NcclStartUp(NcclBackend.Loaded library, Job group, Optional<String> trans
         return group.broadcast(id.getFirst());
     }
 
-    private void verifyNetwork(NcclNetwork mine) {
+    private void verifyNetwork(NcclNetwork mine, CompletableFuture<?> started) {
         boolean unwanted = transport.filter(wanted -> !mine.mayBe(wanted)).isPresent();
         boolean differs = !group.first(Optional.of(mine.name())).orElseThrow().equals(mine.name());
-        long fault = group.max(unwanted ? 2 : differs ? 1 : 0);
-        if (fault == 0) {
-            return;
+        boolean anyUnwanted = group.max(unwanted ? 1 : 0) == 1;
+        if (group.max(differs ? 1 : 0) == 0) {
+            if (!anyUnwanted) {
+                return;
+            }
+            // This start will end, and the process should not exit in the middle of it.
+            group.together(() -> await(started));
         }
         Map<String, Set<String>> hostsOfNetwork = new LinkedHashMap<>();
         for (byte[] bytes : group.gather((mine.name() + "\n" + Libc.hostname()).getBytes(UTF_8))) {
@@ -71,8 +76,9 @@ record NcclStartUp(NcclBackend.Loaded library, Job group, Optional<String> trans
                 .sorted(Comparator.comparingInt(choice -> choice.getValue().size()))
                 .map(choice -> choice.getKey() + " on " + some(choice.getValue()))
                 .collect(Collectors.joining(", and "));
-        String problem =
-                fault == 2 ? "--transport " + transport.orElseThrow() + " was asked for" : "the ranks need one network";
+        String problem = anyUnwanted
+                ? "--transport " + transport.orElseThrow() + " was asked for"
+                : "the ranks need one network";
         group.failIfAny(Optional.of(problem + ", but " + library.nccl().name() + " chose " + choices
                 + "; run doctor there, or set NCCL_DEBUG=INFO to see why"));
     }

@@ -2,6 +2,8 @@ package collbench.core.result;
 
 import collbench.core.Named;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What carried the data between the ranks. */
 public enum Network implements Named {
@@ -12,6 +14,12 @@ public enum Network implements Named {
     /** One host, and no network. The links between its GPUs count as this. */
     SHARED_MEMORY,
     UNKNOWN;
+
+    public static Optional<Network> find(String label) {
+        return Stream.of(values())
+                .filter(network -> network.label().equals(label))
+                .findFirst();
+    }
 
     @Override
     public String label() {
