@@ -25,6 +25,8 @@ public final class DynamicLoader {
     private DynamicLoader() {}
 
     /**
+     * Returns its handle.
+     *
      * @param file a path, or a bare name for the loader to find
      * @param global whether libraries that are loaded later see its symbols
      * @throws BenchException with the loader's own words, if it does not load
