@@ -25,6 +25,7 @@ final class MpiJob implements Job {
     private final long sum;
     private final long max;
     private MemorySegment values = MemorySegment.NULL;
+    private boolean freed;
 
     MpiJob(MpiLibrary library, MpiJava java, long comm) {
         this.library = library;
@@ -145,5 +146,14 @@ final class MpiJob implements Job {
         long shared = library.constant("COMM_TYPE_SHARED");
         long info = library.constant("INFO_NULL");
         return new MpiJob(library, java, library.ask("MPI_Comm_split_type", comm, shared, member, info));
+    }
+
+    @Override
+    public void free() {
+        // MPI may give a freed handle to a new communicator, which a second call would then free.
+        if (!freed && comm != library.constant("COMM_WORLD")) {
+            freed = true;
+            library.callOn("MPI_Comm_free", comm);
+        }
     }
 }

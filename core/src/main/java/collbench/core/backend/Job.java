@@ -44,6 +44,12 @@ public interface Job {
     /** The members on this host. */
     Job node();
 
+    /**
+     * Frees a job that {@link #split} or {@link #node} made, which must not be used afterwards. Every member calls it
+     * together. The world's does nothing.
+     */
+    default void free() {}
+
     /** One object for all the threads of this process, made by the first of them. */
     default <T> T shareInProcess(Supplier<T> maker) {
         return maker.get();

@@ -121,11 +121,12 @@ public final class Node {
         return venue.meeting() instanceof HostMeeting;
     }
 
-    /** Frees every buffer. After a failure, the other ranks may never come: end the job instead. */
+    /** Frees every buffer and the node's job. After a failure, the other ranks may never come: end the job instead. */
     public void leave() {
         memories.forEach(Memory::synchronize);
         buffers.release();
         accesses.forEach(Access::close);
+        node.free();
     }
 
     private boolean isOneShot(Workload work) {
