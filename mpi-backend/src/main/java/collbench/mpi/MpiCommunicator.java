@@ -1,6 +1,7 @@
 package collbench.mpi;
 
 import collbench.core.backend.Communicator;
+import collbench.core.backend.CompositeOperation;
 import collbench.core.backend.Member;
 import collbench.core.backend.Memory;
 import collbench.core.backend.NativeCall;
@@ -11,11 +12,10 @@ import collbench.core.collective.Broadcast;
 import collbench.core.collective.Call;
 import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Workload;
+import collbench.core.gpu.SharedLibrary;
 import collbench.core.host.DynamicLoader;
 import collbench.core.host.Libc;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,14 +91,14 @@ final class MpiCommunicator implements Communicator, Transfers {
         mpi.calls().forEach(one -> binding.bind(one, bytes, call.slots()).ifPresent(parts::add));
         if (parts.isEmpty()) {
             Operation schedule = new ScheduledOperation(this, calls, work.collective()::pointToPoint);
-            return new Sequence(List.of(schedule), Optional.of("made of sends and receives"));
+            return CompositeOperation.withNote(schedule, "made of sends and receives");
         }
         if (work.collective() instanceof Broadcast && !work.inPlace() && call.isRoot()) {
             // MPI's broadcast has one buffer, while NCCL's also fills the root's second one.
             parts.add(slot ->
                     memory.copy(call.receiveAddress() + slot * bytes, call.sendAddress() + slot * bytes, bytes));
         }
-        return parts.size() == 1 && mpi.note().isEmpty() ? parts.getFirst() : new Sequence(parts, mpi.note());
+        return CompositeOperation.of(parts, mpi.note());
     }
 
     @Override
@@ -138,10 +138,10 @@ final class MpiCommunicator implements Communicator, Transfers {
         binding.waitAll();
     }
 
-    @SuppressWarnings("restricted")
     private static String ucxVersion(Path libucp) {
-        MemorySegment function =
-                SymbolLookup.libraryLookup(libucp, Arena.global()).findOrThrow("ucp_get_version_string");
+        MemorySegment function = SharedLibrary.open("UCX was not found", List.of(libucp.toString()))
+                .find("ucp_get_version_string")
+                .orElseThrow();
         return Libc.string(new NativeCall(function).invokeWide(0));
     }
 }

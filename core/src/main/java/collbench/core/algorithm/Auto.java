@@ -2,6 +2,7 @@ package collbench.core.algorithm;
 
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Communicator;
+import collbench.core.backend.CompositeOperation;
 import collbench.core.backend.Job;
 import collbench.core.backend.Operation;
 import collbench.core.collective.Call;
@@ -57,7 +58,8 @@ record Auto(Algorithm direct) implements Algorithm {
         Workload work = calls.getFirst().work();
         Portable pick = Portable.choose(work, communicator.members().getFirst().memory());
         String whyNotDirect = direct.refusal(communicator, work).orElseThrow();
-        return new Noted(pick.prepare(communicator, calls), pick.label() + " (not direct: " + whyNotDirect + ")");
+        return CompositeOperation.withNote(
+                pick.prepare(communicator, calls), pick.label() + " (not direct: " + whyNotDirect + ")");
     }
 
     @Override

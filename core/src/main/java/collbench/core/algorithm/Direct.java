@@ -3,6 +3,7 @@ package collbench.core.algorithm;
 import collbench.core.BenchException;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Communicator;
+import collbench.core.backend.CompositeOperation;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.backend.Operation;
@@ -57,7 +58,7 @@ record Direct(Node node) implements Algorithm {
 
     Operation prepare(Communicator communicator, List<Call> calls, String note) {
         Memory memory = communicator.members().getFirst().memory();
-        return new Noted(
+        return CompositeOperation.withNote(
                 node.prepare(
                         calls, (work, rank) -> Portable.choose(work, memory).schedule(work, rank, memory)),
                 note);

@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 final class GpuAccess implements Access {
     static final long STAGE_BYTES = 256 << 10;
 
-    private static final int PACK_BYTES = 16;
     private static final int TURN_WORDS = 3;
 
     /** HIP counts a grid in threads, with 32 bits. */
@@ -98,8 +97,8 @@ final class GpuAccess implements Access {
                 .set(10, moves.from().stageMask)
                 .set(11, moves.to().stageMask);
         // A thread for every pack measured fastest: the blocks then sweep through the buffers in step.
-        int blocks =
-                rows * (int) Math.min(MOST_BLOCKS / rows, Math.ceilDiv(bytes, PACK_BYTES * Kernel.THREADS_PER_BLOCK));
+        int blocks = rows
+                * (int) Math.min(MOST_BLOCKS / rows, Math.ceilDiv(bytes, Kernel.PACK_BYTES * Kernel.THREADS_PER_BLOCK));
         return new Mover() {
             @Override
             public void run(long rotationBytes, long stageOffsetBytes) {

@@ -15,7 +15,8 @@ public final class Kernel {
     /** The launch bound that every kernel declares. */
     public static final int THREADS_PER_BLOCK = 256;
 
-    static final int PACK_BYTES = 16;
+    /** What a thread loads or stores at once: a {@code Pack} of prelude.h. */
+    public static final int PACK_BYTES = 16;
 
     /** Several times what the largest GPU runs at once, so that the last blocks leave little of it idle. */
     private static final int MOST_BLOCKS = 16_384;

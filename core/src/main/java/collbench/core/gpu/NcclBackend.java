@@ -3,7 +3,6 @@ package collbench.core.gpu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import collbench.core.BenchException;
 import collbench.core.backend.Backend;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
@@ -149,10 +148,9 @@ public abstract class NcclBackend implements Backend {
         boolean allowed = library.nccl.since(30)
                 && (library.settings.get("NCCL_MULTI_RANK_GPU_ENABLE").equals("1")
                         || gpus.getFirst().device().name().contains("MIG"));
-        group.first(allowed ? Optional.empty() : firstShared(all)).ifPresent(sharing -> {
-            throw BenchException.badEnvironment(sharing + ", which " + library.nccl.name() + " "
-                    + library.nccl.version() + " refuses; start no more ranks on a host than it has GPUs visible");
-        });
+        Optional<String> sharing = allowed ? Optional.empty() : firstShared(all);
+        group.failIfAny(sharing.map(ranks -> ranks + ", which " + library.nccl.name() + " " + library.nccl.version()
+                + " refuses; start no more ranks on a host than it has GPUs visible"));
     }
 
     private static Optional<String> firstShared(List<String> places) {
