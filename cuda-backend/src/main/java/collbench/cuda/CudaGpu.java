@@ -1,7 +1,7 @@
 package collbench.cuda;
 
 import static collbench.cuda.CudaRuntime.check;
-import static collbench.cuda.Handles.point;
+import static collbench.cuda.JcudaHandles.point;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.cuCtxEnablePeerAccess;
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
@@ -132,7 +132,7 @@ final class CudaGpu implements Gpu {
             throw new IllegalArgumentException(kind.label() + " memory is ROCm's");
         }
         check("cuMemAlloc of " + bytes + " bytes", cuMemAlloc(target, bytes));
-        return Handles.of(target);
+        return JcudaHandles.of(target);
     }
 
     @Override
@@ -153,7 +153,7 @@ final class CudaGpu implements Gpu {
     @Override
     public long createStream() {
         check("cuStreamCreate", cuStreamCreate(anyStream, CUstream_flags.CU_STREAM_NON_BLOCKING));
-        return Handles.of(anyStream);
+        return JcudaHandles.of(anyStream);
     }
 
     @Override
@@ -179,7 +179,7 @@ final class CudaGpu implements Gpu {
     @Override
     public long createEvent() {
         check("cuEventCreate", cuEventCreate(anyEvent, CUevent_flags.CU_EVENT_DEFAULT));
-        return Handles.of(anyEvent);
+        return JcudaHandles.of(anyEvent);
     }
 
     @Override
@@ -215,7 +215,7 @@ final class CudaGpu implements Gpu {
         check("cuStreamEndCapture", cuStreamEndCapture(point(anyStream, stream), captured));
         check("cuGraphInstantiate", cuGraphInstantiate(anyGraph, captured, 0L));
         check("cuGraphDestroy", cuGraphDestroy(captured));
-        return Handles.of(anyGraph);
+        return JcudaHandles.of(anyGraph);
     }
 
     @Override
@@ -255,18 +255,18 @@ final class CudaGpu implements Gpu {
     public byte[] exportMemory(long address) {
         CUipcMemHandle exported = new CUipcMemHandle();
         check("cuIpcGetMemHandle", cuIpcGetMemHandle(exported, point(target, address)));
-        return Handles.bytes(exported);
+        return JcudaHandles.bytes(exported);
     }
 
     @Override
     public long importMemory(byte[] exported) {
         runtime.require(11_010, "sharing GPU memory between processes");
         CUipcMemHandle wrapper = new CUipcMemHandle();
-        System.arraycopy(exported, 0, Handles.bytes(wrapper), 0, IPC_HANDLE_BYTES);
+        System.arraycopy(exported, 0, JcudaHandles.bytes(wrapper), 0, IPC_HANDLE_BYTES);
         check(
                 "cuIpcOpenMemHandle",
                 cuIpcOpenMemHandle(target, wrapper, CUipcMem_flags.CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-        return Handles.of(target);
+        return JcudaHandles.of(target);
     }
 
     @Override
@@ -278,7 +278,7 @@ final class CudaGpu implements Gpu {
     public long loadModule(KernelFile file) {
         byte[] ptx = (file.compiled(CudaGpu.class, ".ptx") + "\0").getBytes(UTF_8);
         check("cuModuleLoadData", cuModuleLoadData(anyModule, ptx));
-        return Handles.of(anyModule);
+        return JcudaHandles.of(anyModule);
     }
 
     @Override
@@ -289,7 +289,7 @@ final class CudaGpu implements Gpu {
     @Override
     public long function(long module, String name) {
         check("cuModuleGetFunction", cuModuleGetFunction(anyFunction, point(anyModule, module), name));
-        return Handles.of(anyFunction);
+        return JcudaHandles.of(anyFunction);
     }
 
     @Override

@@ -27,7 +27,7 @@ final class CrayGpuSupport {
         return library.description().contains("CRAY MPICH");
     }
 
-    /** As {@link Family#prepare}. Asking for GPU memory turns the support on, unless the user has turned it off. */
+    /** As {@link MpiImplementation#prepare}. Asking for GPU memory turns the support on, unless the user set it off. */
     static Optional<String> load(MpiLibrary library, String memory) {
         if (GTL.containsKey(memory)) {
             Libc.setenv(ENABLED, "1", false);

@@ -8,8 +8,8 @@ import collbench.core.backend.Operation;
 import collbench.core.backend.Pulse;
 import collbench.core.collective.Workload;
 import collbench.core.data.ReduceOp;
-import collbench.mpi.MpiCall.Buffer;
 import collbench.mpi.MpiCall.Elements;
+import collbench.mpi.MpiCall.RotatingBuffer;
 import collbench.mpi.MpiCall.Special;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** MPI's C functions, called through the foreign function API. */
-final class FfmBinding implements Binding {
+final class FfmBinding implements MpiBinding {
     /** A derived type is rows of this many elements and a remainder, so that both numbers fit an int. */
     private static final long ROW_ELEMENTS = 1 << 10;
 
@@ -34,7 +34,7 @@ final class FfmBinding implements Binding {
     FfmBinding(MpiJob job) {
         this.library = job.library();
         this.comm = job.comm();
-        this.requestBytes = library.family().handleBytes();
+        this.requestBytes = library.implementation().handleBytes();
         long bytes = library.constant("BYTE");
         this.send = library.bind("MPI_Isend", 0, 0, bytes, 0, 0, comm);
         this.receive = library.bind("MPI_Irecv", 0, 0, bytes, 0, 0, comm);
@@ -54,18 +54,18 @@ final class FfmBinding implements Binding {
         int index = 0;
         for (Object argument : call.arguments()) {
             switch (argument) {
-                case Buffer buffer -> bound.rotating(index).set(index++, buffer.address());
+                case RotatingBuffer buffer -> bound.rotating(index).set(index++, buffer.address());
                 case Integer number -> bound.set(index++, number);
                 case int[] numbers ->
                     bound.set(index++, arena.allocateFrom(JAVA_INT, numbers).address());
-                case ReduceOp op -> bound.set(index++, library.family().operation(op));
+                case ReduceOp op -> bound.set(index++, library.implementation().operation(op));
                 case Elements elements -> bound.set(index++, datatype(elements, derivedTypes));
                 case Special.IN_PLACE -> bound.set(index++, library.constant("IN_PLACE"));
                 case Special.NO_STATUS -> bound.set(index + 1, library.constant("STATUS_IGNORE"));
                 default -> throw new IllegalArgumentException(argument.toString());
             }
         }
-        return Optional.of(new Bound(library, call.function(), bound.set(index, comm), strideBytes, () -> {
+        return Optional.of(new BoundCall(library, call.function(), bound.set(index, comm), strideBytes, () -> {
             derivedTypes.forEach(type -> library.callOn("MPI_Type_free", type));
             arena.close();
         }));
@@ -127,7 +127,7 @@ final class FfmBinding implements Binding {
         }
     }
 
-    private record Bound(MpiLibrary library, String function, NativeCall call, long strideBytes, Runnable release)
+    private record BoundCall(MpiLibrary library, String function, NativeCall call, long strideBytes, Runnable release)
             implements Operation {
         @Override
         public void issue(int slot) {

@@ -6,8 +6,8 @@ import collbench.core.backend.Operation;
 import collbench.core.collective.Workload;
 import collbench.core.data.ReduceOp;
 import collbench.core.host.Libc;
-import collbench.mpi.MpiCall.Buffer;
 import collbench.mpi.MpiCall.Elements;
+import collbench.mpi.MpiCall.RotatingBuffer;
 import collbench.mpi.MpiCall.Special;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -16,13 +16,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** Open MPI's Java bindings, on direct buffers that wrap our memory. They pass the address on unread, so it may be a GPU's. */
-final class JavaBinding implements Binding {
+final class JavaBinding implements MpiBinding {
     /** The most that a ByteBuffer can cover. */
     private static final long LARGEST_BYTES = Integer.MAX_VALUE - 8;
 
     private static final Object[] NO_ARGUMENTS = {};
 
-    private final MpiJava java;
+    private final MpiJavaClasses java;
     private final Object comm;
     private final Object bytes;
     private final Method send;
@@ -63,7 +63,7 @@ final class JavaBinding implements Binding {
                     slot -> arguments.stream()
                             .map(argument -> convert(argument, slot * strideBytes))
                             .toArray());
-            return slot -> MpiJava.invoke(method, comm, bySlot[slot]);
+            return slot -> MpiJavaClasses.invoke(method, comm, bySlot[slot]);
         });
     }
 
@@ -80,7 +80,7 @@ final class JavaBinding implements Binding {
     @Override
     public void waitAll() {
         for (Object request : requests) {
-            MpiJava.invoke(waitFor, request, NO_ARGUMENTS);
+            MpiJavaClasses.invoke(waitFor, request, NO_ARGUMENTS);
         }
         requests.clear();
     }
@@ -88,7 +88,7 @@ final class JavaBinding implements Binding {
     /** Unlike the collectives this allocates, as it must: the bindings make an object for each request. */
     private void start(Method transfer, long address, int count, int peer) {
         Object[] arguments = {Libc.view(address, count).asByteBuffer(), count, bytes, peer, 0};
-        requests.add(requireNonNull(MpiJava.invoke(transfer, comm, arguments)));
+        requests.add(requireNonNull(MpiJavaClasses.invoke(transfer, comm, arguments)));
     }
 
     /** The in-place overloads lack that buffer, and its count and type if it has its own. */
@@ -106,7 +106,7 @@ final class JavaBinding implements Binding {
 
     private Object convert(Object argument, long shiftBytes) {
         return switch (argument) {
-            case Buffer buffer ->
+            case RotatingBuffer buffer ->
                 Libc.view(buffer.address() + shiftBytes, buffer.bytes()).asByteBuffer();
             case Elements elements ->
                 java.constant(MpiTypes.inJava(elements.type()).orElseThrow());

@@ -31,7 +31,7 @@ final class LibraryFinder {
     private static final Set<String> MPICH_LAUNCHERS = Set.of("mpiexec.hydra", "hydra_pmi_proxy", "mpiexec.gforker");
 
     /** A program that starts ranks, with its links resolved. */
-    record Launcher(Path program, Optional<Path> runtimeLibrary) {}
+    record MpiLauncher(Path program, Optional<Path> runtimeLibrary) {}
 
     private LibraryFinder() {}
 
@@ -40,15 +40,15 @@ final class LibraryFinder {
         return candidates(environment, ancestor());
     }
 
-    static List<String> candidates(Map<String, String> environment, Optional<Launcher> ancestor) {
+    static List<String> candidates(Map<String, String> environment, Optional<MpiLauncher> ancestor) {
         List<Path> folders = new ArrayList<>(folders(environment, "OMPI_LIBDIR_LOC"));
         ancestor.ifPresent(launcher -> folders.addAll(libraryFolders(launcher)));
         // Under srun no ancestor is MPI's, and the loaded module or environment shows in the two search paths.
-        Optional<Launcher> onPath = folders(environment, "PATH").stream()
+        Optional<MpiLauncher> onPath = folders(environment, "PATH").stream()
                 .map(folder -> folder.resolve("mpirun"))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .map(mpirun -> new Launcher(resolved(mpirun), Optional.empty()));
+                .map(mpirun -> new MpiLauncher(resolved(mpirun), Optional.empty()));
         // The distribution's own MPI is on every PATH, so it says less than a module that has no mpirun, as Cray's.
         boolean distributions = onPath.filter(launcher -> launcher.program().startsWith("/usr/bin"))
                 .isPresent();
@@ -79,7 +79,7 @@ final class LibraryFinder {
         }
     }
 
-    private static Optional<Launcher> ancestor() {
+    private static Optional<MpiLauncher> ancestor() {
         return Stream.iterate(
                         ProcessHandle.current().parent(),
                         Optional::isPresent,
@@ -87,7 +87,7 @@ final class LibraryFinder {
                 .flatMap(Optional::stream)
                 .flatMap(process -> process.info().command().filter(LibraryFinder::isLauncher).stream()
                         // Open MPI's launcher has its run-time library loaded, wherever the installation keeps it.
-                        .map(program -> new Launcher(
+                        .map(program -> new MpiLauncher(
                                 Path.of(program), mappedFile(Long.toString(process.pid()), "/libopen-pal"))))
                 .findFirst();
     }
@@ -97,7 +97,7 @@ final class LibraryFinder {
         return OPEN_MPI_LAUNCHERS.contains(name) || MPICH_LAUNCHERS.contains(name) || name.matches("mpirun|mpiexec");
     }
 
-    private static List<String> libraryNames(Launcher launcher) {
+    private static List<String> libraryNames(MpiLauncher launcher) {
         String name = launcher.program().toFile().getName();
         if (MPICH_LAUNCHERS.contains(name)) {
             return OF_MPICH;
@@ -105,7 +105,7 @@ final class LibraryFinder {
         return OPEN_MPI_LAUNCHERS.contains(name) ? OF_OPEN_MPI : OF_ANY;
     }
 
-    private static List<Path> libraryFolders(Launcher launcher) {
+    private static List<Path> libraryFolders(MpiLauncher launcher) {
         Path bin = requireNonNull(launcher.program().getParent());
         // lib/release is Intel's.
         return Stream.concat(

@@ -57,20 +57,22 @@ public class MpiBackend implements Backend {
         library.obstacle().ifPresent(reason -> {
             throw BenchException.badEnvironment(reason);
         });
-        String transport = library.family().transport();
+        String transport = library.implementation().transport();
         if (!options.transport().orElse(transport).equals(transport)) {
             throw BenchException.badEnvironment("--transport "
                     + options.transport().orElseThrow() + " was asked for, but " + library.version() + " is using "
-                    + transport + "; " + library.family().transportAdvice());
+                    + transport + "; " + library.implementation().transportAdvice());
         }
-        if (!options.memory().equals(MemoryProvider.HOST) && !library.family().supports(options.memory())) {
+        if (!options.memory().equals(MemoryProvider.HOST)
+                && !library.implementation().supports(options.memory())) {
             throw BenchException.badEnvironment("--memory " + options.memory() + " needs a GPU-aware MPI, and "
                     + library.version() + " (" + library.path() + ") has no " + options.memory() + " support");
         }
         if (memories.getFirst() instanceof GpuMemory gpu) {
             gpu.keepFreedBuffers();
         }
-        Binding binding = options.binding().equals(BackendOptions.MPIJAVA) ? new JavaBinding(job) : new FfmBinding(job);
+        MpiBinding binding =
+                options.binding().equals(BackendOptions.MPIJAVA) ? new JavaBinding(job) : new FfmBinding(job);
         return new MpiCommunicator(job, memories.getFirst(), binding, largestCount);
     }
 }

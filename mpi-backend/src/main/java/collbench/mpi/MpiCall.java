@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A call of an MPI collective, described apart from any binding.
  *
- * @param arguments those of the C function, less the communicator: a {@code Buffer}, an {@code Elements}, a
+ * @param arguments those of the C function, less the communicator: a {@code RotatingBuffer}, an {@code Elements}, a
  *     {@code ReduceOp}, an {@code Integer}, an {@code int[]}, or a {@code Special}
  */
 record MpiCall(String function, List<Object> arguments) {
@@ -17,7 +17,7 @@ record MpiCall(String function, List<Object> arguments) {
     }
 
     /** A buffer that rotates. */
-    record Buffer(long address, long bytes) {}
+    record RotatingBuffer(long address, long bytes) {}
 
     /** A datatype of {@code count} elements: a predefined one if that is 1, else a derived one. */
     record Elements(DataType type, long count) {}

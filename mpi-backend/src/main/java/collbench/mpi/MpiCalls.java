@@ -12,8 +12,8 @@ import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Scatter;
 import collbench.core.collective.SendReceive;
 import collbench.core.collective.Workload;
-import collbench.mpi.MpiCall.Buffer;
 import collbench.mpi.MpiCall.Elements;
+import collbench.mpi.MpiCall.RotatingBuffer;
 import collbench.mpi.MpiCall.Special;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +25,8 @@ final class MpiCalls {
     private final Call call;
     private final Workload work;
     private final long largestCount;
-    private final Buffer send;
-    private final Buffer receive;
+    private final RotatingBuffer send;
+    private final RotatingBuffer receive;
     /** Some of Open MPI's algorithms hold the count of the whole message in an int, not only that of a block. */
     private final boolean large;
 
@@ -34,9 +34,9 @@ final class MpiCalls {
         this.call = call;
         this.work = call.work();
         this.largestCount = largestCount;
-        this.send =
-                new Buffer(call.sendAddress(), work.sendCount() * work.type().bytes());
-        this.receive = new Buffer(
+        this.send = new RotatingBuffer(
+                call.sendAddress(), work.sendCount() * work.type().bytes());
+        this.receive = new RotatingBuffer(
                 call.receiveAddress(), work.receiveCount() * work.type().bytes());
         this.large = Math.max(work.sendCount(), work.receiveCount()) > largestCount;
     }
@@ -106,8 +106,8 @@ final class MpiCalls {
             long count = Math.min(chunk, work.count() - done);
             Object from = inPlace
                     ? Special.IN_PLACE
-                    : new Buffer(send.address() + (sendOffset + done) * width, count * width);
-            Buffer to = new Buffer(receive.address() + done * width, count * width);
+                    : new RotatingBuffer(send.address() + (sendOffset + done) * width, count * width);
+            RotatingBuffer to = new RotatingBuffer(receive.address() + done * width, count * width);
             List<Object> arguments =
                     new ArrayList<>(List.of(from, to, (int) count, new Elements(work.type(), 1), work.op()));
             arguments.addAll(List.of(rest));

@@ -27,12 +27,12 @@ import java.util.TreeMap;
 final class MpiCommunicator implements Communicator, Transfers {
     private final MpiJob job;
     private final Memory memory;
-    private final Binding binding;
+    private final MpiBinding binding;
     private final long largestCount;
     /** A power of two, so that the pieces of a long transfer stay aligned. */
     private final long pieceBytes;
 
-    MpiCommunicator(MpiJob job, Memory memory, Binding binding, long largestCount) {
+    MpiCommunicator(MpiJob job, Memory memory, MpiBinding binding, long largestCount) {
         this.job = job;
         this.memory = memory;
         this.binding = binding;
@@ -52,7 +52,7 @@ final class MpiCommunicator implements Communicator, Transfers {
 
     @Override
     public String transport() {
-        return job.library().family().transport();
+        return job.library().implementation().transport();
     }
 
     @Override

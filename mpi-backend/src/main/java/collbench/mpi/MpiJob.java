@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** The processes of one MPI communicator. Whichever binding is measured, they agree through the C library. */
 final class MpiJob implements Job {
     private final MpiLibrary library;
-    private final MpiJava java;
+    private final MpiJavaClasses java;
     private final long comm;
     private final int member;
     private final int size;
@@ -27,7 +27,7 @@ final class MpiJob implements Job {
     private MemorySegment values = MemorySegment.NULL;
     private boolean freed;
 
-    MpiJob(MpiLibrary library, MpiJava java, long comm) {
+    MpiJob(MpiLibrary library, MpiJavaClasses java, long comm) {
         this.library = library;
         this.java = java;
         this.comm = comm;
@@ -36,15 +36,15 @@ final class MpiJob implements Job {
         this.barrier = library.bind("MPI_Barrier", comm);
         this.allReduce =
                 library.bind("MPI_Allreduce", library.constant("IN_PLACE"), 0, 0, library.constant("INT64_T"), 0, comm);
-        this.sum = library.family().operation(ReduceOp.SUM);
-        this.max = library.family().operation(ReduceOp.MAX);
+        this.sum = library.implementation().operation(ReduceOp.SUM);
+        this.max = library.implementation().operation(ReduceOp.MAX);
     }
 
     MpiLibrary library() {
         return library;
     }
 
-    MpiJava java() {
+    MpiJavaClasses java() {
         return java;
     }
 

@@ -11,11 +11,11 @@ public final class MpiJobProvider implements JobProvider {
     @Override
     public World start(BackendOptions options) {
         MpiLibrary library = load(options);
-        options.transport().ifPresent(library.family()::select);
+        options.transport().ifPresent(library.implementation()::select);
         library.prepare(options.memory());
         // The Java bindings set themselves up in their own MPI_Init. If they are missing, MPI still starts, so that
         // the ranks can agree on the message.
-        MpiJava java = new MpiJava(library);
+        MpiJavaClasses java = new MpiJavaClasses(library);
         if (options.binding().equals(BackendOptions.FFM) || !java.start()) {
             // Any level above "single" slows small messages, so it is asked for only with several worker threads.
             library.ask("MPI_Init_thread", 0, 0, options.ranksPerProcess() > 1 ? THREAD_FUNNELED : 0);

@@ -68,15 +68,15 @@ final class MpiLibrary {
 
     void prepare(String memory) {
         LocalBridges.leaveOutOfUcx();
-        obstacle = family().prepare(memory);
+        obstacle = implementation().prepare(memory);
     }
 
-    /** See {@link Family#prepare}. */
+    /** See {@link MpiImplementation#prepare}. */
     Optional<String> obstacle() {
         return obstacle;
     }
 
-    Family family() {
+    MpiImplementation implementation() {
         return find(OpenMpi.MARK).isPresent() ? new OpenMpi(this) : new Mpich(this);
     }
 
@@ -91,12 +91,12 @@ final class MpiLibrary {
 
     /** The value that C calls {@code MPI_<name>}. */
     long constant(String name) {
-        return family().constant(name);
+        return implementation().constant(name);
     }
 
     /** A C array of handles. */
     MemorySegment handles(Arena arena, long... handles) {
-        return family().handleBytes() == Long.BYTES
+        return implementation().handleBytes() == Long.BYTES
                 ? arena.allocateFrom(JAVA_LONG, handles)
                 : arena.allocateFrom(
                         JAVA_INT,

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** MPICH, and the libraries that keep its binary interface: Intel MPI, Cray MPICH and MVAPICH. Handles are fixed ints. */
-record Mpich(MpiLibrary library) implements Family {
+record Mpich(MpiLibrary library) implements MpiImplementation {
     /** mpi.h refers to this function, so every library with the interface exports it. */
     static final String MARK = "MPIR_Dup_fn";
 

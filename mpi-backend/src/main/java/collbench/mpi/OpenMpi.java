@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Open MPI, from 3.1 to 5.0. Its handles are the addresses of objects in the library. */
-record OpenMpi(MpiLibrary library) implements Family {
+record OpenMpi(MpiLibrary library) implements MpiImplementation {
     static final String MARK = "ompi_mpi_comm_world";
 
     /** Of {@code mca_component_name} in {@code mca_base_component_t}; the same from 3.1 to 5.0. */

@@ -2,7 +2,7 @@ package collbench.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import collbench.mpi.LibraryFinder.Launcher;
+import collbench.mpi.LibraryFinder.MpiLauncher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,8 +57,8 @@ class LibraryFinderTest {
         return Map.of("PATH", top + "/module/bin", "LD_LIBRARY_PATH", top + "/module/lib");
     }
 
-    private Optional<Launcher> launcher(String program) throws IOException {
-        return Optional.of(new Launcher(file(program), Optional.empty()));
+    private Optional<MpiLauncher> launcher(String program) throws IOException {
+        return Optional.of(new MpiLauncher(file(program), Optional.empty()));
     }
 
     private Path file(String name) throws IOException {
@@ -68,7 +68,7 @@ class LibraryFinderTest {
         return file;
     }
 
-    private static Path firstFile(Map<String, String> environment, Optional<Launcher> ancestor) {
+    private static Path firstFile(Map<String, String> environment, Optional<MpiLauncher> ancestor) {
         List<String> candidates = LibraryFinder.candidates(environment, ancestor);
         return candidates.stream()
                 .map(Path::of)

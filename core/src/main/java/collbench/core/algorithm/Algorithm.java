@@ -25,9 +25,9 @@ public interface Algorithm extends Named {
     /**
      * This algorithm with whatever it must set up among the ranks of {@code group}.
      *
-     * @param patience how long a rank may spin for another before it gives up
+     * @param timeout how long a rank may spin for another before it gives up
      */
-    default Algorithm join(Communicator communicator, Job group, Duration patience) {
+    default Algorithm join(Communicator communicator, Job group, Duration timeout) {
         return this;
     }
 

@@ -5,13 +5,16 @@ import java.util.stream.Stream;
 
 /** The algorithms that a user can name. */
 public final class Algorithms {
-    public static final Algorithm LIBRARY = new Library();
-    public static final Algorithm DIRECT = Direct.UNJOINED;
-    public static final Algorithm AUTO = new Auto(DIRECT);
+    public static final Algorithm LIBRARY = new LibraryAlgorithm();
+    public static final Algorithm DIRECT = DirectAlgorithm.UNJOINED;
+    public static final Algorithm AUTO = new AutoAlgorithm(DIRECT);
 
     /** Those that need only sends and receives. */
-    public static final List<Algorithm> PORTABLE =
-            List.of(Portable.RING, Portable.RECURSIVE_DOUBLING, Portable.RABENSEIFNER, Portable.BRUCK);
+    public static final List<Algorithm> PORTABLE = List.of(
+            PortableAlgorithm.RING,
+            PortableAlgorithm.RECURSIVE_DOUBLING,
+            PortableAlgorithm.RABENSEIFNER,
+            PortableAlgorithm.BRUCK);
 
     public static final List<Algorithm> ALL = Stream.of(List.of(LIBRARY), PORTABLE, List.of(DIRECT, AUTO))
             .flatMap(List::stream)

@@ -12,7 +12,7 @@ import collbench.core.schedule.ScheduleBuilder;
  * <p>Cost for m bytes in all: log n latencies, rounded up, and m(n-1)/n bytes sent, at any rank count. Blocks go
  * straight to their place, so there is no rotation at the end; a run of them that wraps round is sent as two messages.
  */
-record BruckAllGather() implements Scheme {
+record BruckAllGather() implements ScheduleGenerator {
     @Override
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
         int ranks = work.ranks();

@@ -11,29 +11,33 @@ import collbench.core.schedule.ScheduleBuilder;
  * <p>Cost for m bytes in all: log n latencies, m(n-1)/n bytes sent. It is the best for short messages on a power of
  * two; another rank count adds two latencies and m bytes sent.
  */
-record RecursiveDoublingAllGather() implements Scheme {
+record RecursiveDoublingAllGather() implements ScheduleGenerator {
     @Override
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
-        Cube cube = new Cube(work.ranks());
-        int corner = cube.cornerOf(rank);
+        PowerOfTwoRanks folding = new PowerOfTwoRanks(work.ranks());
+        int virtualRank = folding.virtualRankOf(rank);
         long count = work.count();
         ScheduleBuilder steps = new ScheduleBuilder(work, rank);
-        for (int source = cube.firstRank(corner); source <= cube.worker(corner); source++) {
-            steps.transfer(source, Place.input(0), cube.worker(corner), Place.output(source * count), count);
+        for (int source = folding.firstRank(virtualRank); source <= folding.activeRank(virtualRank); source++) {
+            steps.transfer(
+                    source, Place.input(0), folding.activeRank(virtualRank), Place.output(source * count), count);
         }
         steps.nextRound();
-        for (int bit = 1; bit < cube.corners(); bit *= 2) {
-            if (cube.works(rank)) {
-                int partner = cube.worker(corner ^ bit);
-                int mine = corner & -bit;
+        for (int bit = 1; bit < folding.virtualRanks(); bit *= 2) {
+            if (folding.isActive(rank)) {
+                int partner = folding.activeRank(virtualRank ^ bit);
+                int mine = virtualRank & -bit;
                 int theirs = mine ^ bit;
-                long myStart = cube.firstRank(mine) * count;
-                long theirStart = cube.firstRank(theirs) * count;
-                steps.send(Place.output(myStart), cube.firstRank(mine + bit) * count - myStart, partner)
-                        .receive(Place.output(theirStart), cube.firstRank(theirs + bit) * count - theirStart, partner);
+                long myStart = folding.firstRank(mine) * count;
+                long theirStart = folding.firstRank(theirs) * count;
+                steps.send(Place.output(myStart), folding.firstRank(mine + bit) * count - myStart, partner)
+                        .receive(
+                                Place.output(theirStart),
+                                folding.firstRank(theirs + bit) * count - theirStart,
+                                partner);
             }
             steps.nextRound();
         }
-        return cube.handOut(steps, rank, work.receiveCount());
+        return folding.handOut(steps, rank, work.receiveCount());
     }
 }

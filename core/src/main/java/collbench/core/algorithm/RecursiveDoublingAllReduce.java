@@ -11,16 +11,16 @@ import collbench.core.schedule.ScheduleBuilder;
  * <p>Cost for m bytes: log n latencies, m log n bytes sent and as many reduced. It is the best for short messages. A
  * rank count that is no power of two adds two latencies, 2m bytes sent and m reduced.
  */
-record RecursiveDoublingAllReduce() implements Scheme {
+record RecursiveDoublingAllReduce() implements ScheduleGenerator {
     @Override
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
-        Cube cube = new Cube(work.ranks());
+        PowerOfTwoRanks folding = new PowerOfTwoRanks(work.ranks());
         ScheduleBuilder steps = new ScheduleBuilder(work, rank);
-        Place mine = new Place(cube.foldIn(steps, rank, work.count()), 0);
+        Place mine = new Place(folding.foldIn(steps, rank, work.count()), 0);
         Place theirs = Place.scratch(0);
-        long count = cube.works(rank) ? work.count() : 0;
-        for (int bit = 1; bit < cube.corners(); bit *= 2) {
-            int partner = cube.worker(cube.cornerOf(rank) ^ bit);
+        long count = folding.isActive(rank) ? work.count() : 0;
+        for (int bit = 1; bit < folding.virtualRanks(); bit *= 2) {
+            int partner = folding.activeRank(folding.virtualRankOf(rank) ^ bit);
             // Both put the lower rank's operand first, so that they agree even on the maximum of 0 and -0.
             boolean lower = rank < partner;
             steps.send(mine, count, partner)
@@ -30,6 +30,6 @@ record RecursiveDoublingAllReduce() implements Scheme {
                     .nextRound();
             mine = Place.output(0);
         }
-        return cube.handOut(steps.finishAverage(Place.output(0), count), rank, work.count());
+        return folding.handOut(steps.finishAverage(Place.output(0), count), rank, work.count());
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.IntToLongFunction;
  *
  * <p>Cost for m bytes in all: n-1 latencies, m(n-1)/n bytes sent, to one neighbour only. It is the best for long messages.
  */
-record RingAllGather() implements Scheme {
+record RingAllGather() implements ScheduleGenerator {
     @Override
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
         int ranks = work.ranks();

@@ -15,7 +15,7 @@ import java.util.function.IntToLongFunction;
  * <p>A long part is reduced in segments, which go round the ring in pairs: one is reduced while the other travels, and
  * scratch space for two is enough. Each further segment adds n-1 latencies.
  */
-record RingAllReduce() implements Scheme {
+record RingAllReduce() implements ScheduleGenerator {
     @Override
     public Schedule schedule(Workload work, int rank, long segmentBytes) {
         int ranks = work.ranks();

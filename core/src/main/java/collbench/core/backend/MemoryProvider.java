@@ -15,9 +15,9 @@ public interface MemoryProvider extends Named {
     /**
      * Opens the memory of one rank, on the thread that will use it.
      *
-     * @param seat the rank's position among the ranks of its host, which picks the device
+     * @param localRank the rank's position among the ranks of its host, which picks the device
      */
-    Memory open(int seat, BackendOptions options);
+    Memory open(int localRank, BackendOptions options);
 
     /** What {@code -Y} may ask for. */
     default Set<MemoryKind> kinds() {

@@ -5,7 +5,7 @@ import collbench.core.schedule.Schedule;
 import collbench.core.schedule.ScheduleBuilder;
 
 /** Every rank ends with all inputs, in rank order. */
-public record AllGather() implements Gathering {
+public record AllGather() implements GatherLayout {
     @Override
     public String label() {
         return "all_gather";

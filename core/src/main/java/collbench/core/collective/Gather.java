@@ -6,7 +6,7 @@ import collbench.core.schedule.ScheduleBuilder;
 import java.util.List;
 
 /** The root ends with all inputs, in rank order. */
-public record Gather() implements Gathering {
+public record Gather() implements GatherLayout {
     @Override
     public String label() {
         return "gather";
@@ -19,7 +19,7 @@ public record Gather() implements Gathering {
 
     @Override
     public List<Expected> expected(Workload work, int rank) {
-        return rank == work.root() ? Gathering.super.expected(work, rank) : List.of();
+        return rank == work.root() ? GatherLayout.super.expected(work, rank) : List.of();
     }
 
     @Override

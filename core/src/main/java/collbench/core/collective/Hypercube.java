@@ -7,7 +7,7 @@ import collbench.core.schedule.ScheduleBuilder;
 import java.util.Optional;
 
 /** An allgather made of exchanges with the rank whose number differs in one bit. */
-public record Hypercube() implements Gathering {
+public record Hypercube() implements GatherLayout {
     @Override
     public String label() {
         return "hypercube";

@@ -49,11 +49,11 @@ final class ReductionData implements TestData {
     }
 
     private long input(int rank, int index) {
-        int seat = Math.floorMod(rank - (long) index * contributors, ranks);
+        int position = Math.floorMod(rank - (long) index * contributors, ranks);
         return switch (op) {
-            case MIN, MAX -> ladder(seat == 0 ? winningStep(index) : draw(index, rank + 1, winningStep(index)));
-            case PROD -> codec.encode(seat < contributors ? factor(index, seat) : 1);
-            case SUM, AVG -> codec.encode(seat < contributors ? term(index, seat) : 0);
+            case MIN, MAX -> ladder(position == 0 ? winningStep(index) : draw(index, rank + 1, winningStep(index)));
+            case PROD -> codec.encode(position < contributors ? factor(index, position) : 1);
+            case SUM, AVG -> codec.encode(position < contributors ? term(index, position) : 0);
         };
     }
 
@@ -62,8 +62,8 @@ final class ReductionData implements TestData {
             return ladder(winningStep(index));
         }
         double total = op == ReduceOp.PROD ? 1 : 0;
-        for (int seat = 0; seat < contributors; seat++) {
-            total = op == ReduceOp.PROD ? total * factor(index, seat) : total + term(index, seat);
+        for (int position = 0; position < contributors; position++) {
+            total = op == ReduceOp.PROD ? total * factor(index, position) : total + term(index, position);
         }
         return codec.encode(op == ReduceOp.AVG ? total / ranks : total);
     }
@@ -72,11 +72,11 @@ final class ReductionData implements TestData {
      * NCCL averages floats by scaling each input with a rounded 1/ranks; others divide the sum. The two agree to the
      * bit on one or two equal powers of two, and where 1/ranks is subnormal, on a single 1.
      */
-    private int term(int index, int seat) {
+    private int term(int index, int position) {
         if (op == ReduceOp.AVG && codec instanceof FloatCodec) {
             return reciprocalIsSubnormal() ? 1 : 1 << draw(index, 0, 4);
         }
-        return 1 + draw(index, seat, sumLimit / contributors);
+        return 1 + draw(index, position, sumLimit / contributors);
     }
 
     private boolean reciprocalIsSubnormal() {
@@ -84,8 +84,8 @@ final class ReductionData implements TestData {
     }
 
     /** At most one factor is 3: two mantissa bits cannot hold 9. */
-    private static int factor(int index, int seat) {
-        return seat == 0 ? 2 + draw(index, seat, 2) : 2;
+    private static int factor(int index, int position) {
+        return position == 0 ? 2 + draw(index, position, 2) : 2;
     }
 
     private static int winningStep(int index) {

@@ -29,32 +29,33 @@ import java.util.stream.Stream;
 public final class Node {
     private final Communicator communicator;
     private final List<Memory> memories;
-    private final List<Access> accesses;
+    private final List<PeerAccess> accesses;
     private final Placement placement;
     private final SharedBuffers buffers;
     private final Job node;
-    private final Venue venue;
-    private final int firstSeat;
+    private final NodeWorkspace workspace;
+    private final int firstLocalRank;
 
     /**
-     * @param patience how long a rank waits for another before it gives up
+     * @param timeout how long a rank waits for another before it gives up
      * @throws BenchException on every rank alike, with the reason, if some ranks cannot share their memory
      */
-    public Node(Communicator communicator, Job group, Duration patience) {
+    public Node(Communicator communicator, Job group, Duration timeout) {
         this.node = group.node();
         this.communicator = communicator;
         this.memories = communicator.members().stream().map(Member::memory).toList();
         this.placement = Placement.of(group, node, memories.size());
         this.buffers = new SharedBuffers(group, node);
-        this.firstSeat = node.member() * memories.size();
-        List<GpuAccess> gpus = memories.stream()
+        this.firstLocalRank = node.member() * memories.size();
+        List<GpuPeerAccess> gpus = memories.stream()
                 .filter(GpuMemory.class::isInstance)
-                .map(memory -> new GpuAccess((GpuMemory) memory))
+                .map(memory -> new GpuPeerAccess((GpuMemory) memory))
                 .toList();
-        this.accesses = gpus.isEmpty() ? Collections.nCopies(memories.size(), new HostAccess()) : List.copyOf(gpus);
-        Venue.Builder builder = new Venue.Builder(buffers, memories, placement.neighbours(), firstSeat, patience);
+        this.accesses = gpus.isEmpty() ? Collections.nCopies(memories.size(), new HostPeerAccess()) : List.copyOf(gpus);
+        NodeWorkspace.Setup setup =
+                new NodeWorkspace.Setup(buffers, memories, placement.ranksHere(), firstLocalRank, timeout);
         try {
-            this.venue = gpus.isEmpty() ? builder.onHost(accesses) : builder.onGpus(gpus, group);
+            this.workspace = gpus.isEmpty() ? setup.onHost(accesses) : setup.onGpus(gpus, group);
         } catch (BenchException failure) {
             leave();
             throw failure;
@@ -69,7 +70,7 @@ public final class Node {
     public List<Allocation> allocate(long bytes) {
         List<List<Long>> addresses = buffers.allocate(accesses, bytes);
         return IntStream.range(0, memories.size())
-                .mapToObj(local -> new Allocation(addresses.get(local).get(firstSeat + local), bytes, () -> {}))
+                .mapToObj(member -> new Allocation(addresses.get(member).get(firstLocalRank + member), bytes, () -> {}))
                 .toList();
     }
 
@@ -84,31 +85,31 @@ public final class Node {
         List<List<Long>> outputs =
                 buffers.locate(calls.stream().map(Call::receiveAddress).toList());
         List<Allocation> packs = new ArrayList<>();
-        List<Plan> plans = new ArrayList<>();
-        for (int local = 0; local < calls.size(); local++) {
-            View view = new View(
-                    firstSeat + local,
-                    inputs.get(local),
-                    outputs.get(local),
-                    venue.stages().get(local));
+        List<DirectPlan> plans = new ArrayList<>();
+        for (int member = 0; member < calls.size(); member++) {
+            PeerAddresses peers = new PeerAddresses(
+                    firstLocalRank + member,
+                    inputs.get(member),
+                    outputs.get(member),
+                    workspace.stages().get(member));
             if (work.collective().reduces()) {
-                plans.add(new AllReducePlan(work, placement, view));
+                plans.add(new AllReducePlan(work, placement, peers));
             } else {
-                packs.add(memories.get(local).allocate(AllGatherPlan.packBytes(work, placement, view.seat())));
-                plans.add(
-                        new AllGatherPlan(work, placement, view, packs.getLast().address()));
+                packs.add(memories.get(member).allocate(AllGatherPlan.packBytes(work, placement, peers.localRank())));
+                plans.add(new AllGatherPlan(
+                        work, placement, peers, packs.getLast().address()));
             }
         }
         Operation operation;
         if (placement.nodes().size() == 1) {
             packs.forEach(Allocation::close);
-            operation = compile(plans, isOneShot(work) ? Plan::oneShot : Plan::twoShot, work);
+            operation = compile(plans, isOneShot(work) ? DirectPlan::oneShot : DirectPlan::twoShot, work);
         } else {
-            operation = new Hierarchy(
-                    compile(plans, Plan::collect, work),
-                    cross(calls, plans, betweenNodes),
-                    plans.getFirst().crossing().rotates(),
-                    compile(plans, Plan::spread, work),
+            operation = new HierarchicalOperation(
+                    compile(plans, DirectPlan::collect, work),
+                    prepareInterNode(calls, plans, betweenNodes),
+                    plans.getFirst().interNode().rotates(),
+                    compile(plans, DirectPlan::spread, work),
                     packs);
         }
         // Allocating on a GPU may wait for a sibling's kernel, which must therefore not be waiting for this rank yet.
@@ -118,14 +119,14 @@ public final class Node {
 
     /** Whether the host waits for the stream in the middle of an operation, which a graph cannot record. */
     public boolean meetsOnHost() {
-        return venue.meeting() instanceof HostMeeting;
+        return workspace.barrier() instanceof HostBarrier;
     }
 
     /** Frees every buffer and the node's job. After a failure, the other ranks may never come: end the job instead. */
     public void leave() {
         memories.forEach(Memory::synchronize);
         buffers.release();
-        accesses.forEach(Access::close);
+        accesses.forEach(PeerAccess::close);
         node.free();
     }
 
@@ -135,45 +136,46 @@ public final class Node {
         return work.ranks() > 1 && work.sendCount() * work.type().bytes() <= mostBytes;
     }
 
-    private Operation compile(List<Plan> plans, Function<Plan, Pass> pass, Workload work) {
-        return new PassOperation(
-                venue.meeting(), accesses, plans.stream().map(pass).toList(), work);
+    private Operation compile(List<DirectPlan> plans, Function<DirectPlan, Phase> phase, Workload work) {
+        return new PhaseOperation(
+                workspace.barrier(), accesses, plans.stream().map(phase).toList(), work);
     }
 
-    private Operation cross(List<Call> calls, List<Plan> plans, BiFunction<Workload, Integer, Schedule> betweenNodes) {
+    private Operation prepareInterNode(
+            List<Call> calls, List<DirectPlan> plans, BiFunction<Workload, Integer, Schedule> betweenNodes) {
         List<Call> onLanes = new ArrayList<>();
         Map<Integer, Schedule> schedules = new HashMap<>();
-        for (int local = 0; local < calls.size(); local++) {
-            Call call = calls.get(local);
-            Plan.Crossing crossing = plans.get(local).crossing();
-            Call inPlace = Call.on(crossing.work(), placement.here(), 0, crossing.address(), call.slots());
+        for (int member = 0; member < calls.size(); member++) {
+            Call call = calls.get(member);
+            DirectPlan.InterNodeStep interNode = plans.get(member).interNode();
+            Call inPlace = Call.on(interNode.work(), placement.here(), 0, interNode.address(), call.slots());
             // It keeps the whole workload, which sets the rotation and the divisor of an average.
             onLanes.add(
                     new Call(call.work(), call.rank(), inPlace.sendAddress(), inPlace.receiveAddress(), call.slots()));
             schedules.put(
                     call.rank(),
-                    crossing.work().count() == 0
+                    interNode.work().count() == 0
                             ? new Schedule(List.of(), 0)
                             : betweenNodes
-                                    .apply(crossing.work(), placement.here())
-                                    .among(placement.lane(firstSeat + local)));
+                                    .apply(interNode.work(), placement.here())
+                                    .among(placement.lane(firstLocalRank + member)));
         }
         return new ScheduledOperation(communicator, onLanes, (_, rank) -> requireNonNull(schedules.get(rank)));
     }
 
-    private record Hierarchy(
-            Operation collect, Operation cross, boolean crossingRotates, Operation spread, List<Allocation> packs)
+    private record HierarchicalOperation(
+            Operation collect, Operation interNode, boolean interNodeRotates, Operation spread, List<Allocation> packs)
             implements Operation {
         @Override
         public void issue(int slot) {
             collect.issue(slot);
-            cross.issue(crossingRotates ? slot : 0);
+            interNode.issue(interNodeRotates ? slot : 0);
             spread.issue(slot);
         }
 
         @Override
         public void close() {
-            Stream.of(collect, cross, spread).forEach(Operation::close);
+            Stream.of(collect, interNode, spread).forEach(Operation::close);
             packs.forEach(Allocation::close);
         }
     }

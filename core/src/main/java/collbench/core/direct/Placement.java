@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Which ranks of a group share a node. A rank's seat is its position in its node's list.
+ * Which ranks of a group share a node. A local rank is a position in a node's list.
  *
- * <p>Between nodes, data travels in lanes: lane l joins the ranks in seat l of every node.
+ * <p>Between nodes, data travels in lanes: lane l joins local rank l of every node.
  *
  * @param here the index of this thread's node
  */
@@ -27,12 +27,12 @@ public record Placement(List<List<Integer>> nodes, int here) {
                 List.copyOf(byNode.values()), List.copyOf(byNode.keySet()).indexOf(lowestHere));
     }
 
-    /** The seats of the fullest node. */
+    /** How many ranks the fullest node has. */
     public int mostSeats() {
         return nodes.stream().mapToInt(List::size).max().orElseThrow();
     }
 
-    List<Integer> neighbours() {
+    List<Integer> ranksHere() {
         return nodes.get(here);
     }
 
@@ -40,7 +40,7 @@ public record Placement(List<List<Integer>> nodes, int here) {
         return nodes.stream().mapToInt(List::size).min().orElseThrow();
     }
 
-    List<Integer> lane(int seat) {
-        return nodes.stream().map(node -> node.get(seat)).toList();
+    List<Integer> lane(int localRank) {
+        return nodes.stream().map(node -> node.get(localRank)).toList();
     }
 }

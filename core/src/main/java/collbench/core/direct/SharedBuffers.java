@@ -14,14 +14,14 @@ final class SharedBuffers {
     /** Tells processes apart, which their numbers do not when each has a namespace of its own. */
     private static final long PROCESS = UUID.randomUUID().getLeastSignificantBits();
 
-    private static final int WORDS = 2 + Access.HANDLE_WORDS;
+    private static final int WORDS = 2 + PeerAccess.HANDLE_WORDS;
 
-    /** @param addresses for each member of this thread, where it sees the buffer of each seat */
-    private record Buffer(long bytes, List<List<Long>> addresses) {}
+    /** @param addresses for each member of this thread, where it sees the buffer of each local rank */
+    private record SharedBuffer(long bytes, List<List<Long>> addresses) {}
 
     private final Job group;
     private final Job node;
-    private final List<Buffer> buffers = new ArrayList<>();
+    private final List<SharedBuffer> buffers = new ArrayList<>();
     private final List<Allocation> exported = new ArrayList<>();
     private final List<Allocation> attached = new ArrayList<>();
 
@@ -31,16 +31,16 @@ final class SharedBuffers {
     }
 
     /** As {@link #share}, for buffers that {@link #locate} will be asked about. */
-    List<List<Long>> allocate(List<Access> accesses, long bytes) {
-        buffers.add(new Buffer(bytes, share(accesses, bytes)));
+    List<List<Long>> allocate(List<PeerAccess> accesses, long bytes) {
+        buffers.add(new SharedBuffer(bytes, share(accesses, bytes)));
         return buffers.getLast().addresses();
     }
 
     /**
-     * Makes a zeroed buffer for each of {@code accesses}, and returns where each of them sees the buffer of every seat.
+     * Makes a zeroed buffer for each of {@code accesses}, and returns where each of them sees every local rank's.
      * If any rank of the group fails, all throw its reason.
      */
-    List<List<Long>> share(List<? extends Access> accesses, long bytes) {
+    List<List<Long>> share(List<? extends PeerAccess> accesses, long bytes) {
         long reserved = Math.max(1, bytes);
         List<long[]> own = new ArrayList<>();
         group.together(() -> accesses.forEach(access -> own.add(export(access, reserved))));
@@ -53,20 +53,20 @@ final class SharedBuffers {
 
     /**
      * Each member of this thread names an address in one of its own buffers. Returns, for each member, where it sees
-     * the address that each seat has named.
+     * the address that each local rank has named.
      */
     List<List<Long>> locate(List<Long> own) {
         List<long[]> places = IntStream.range(0, own.size())
-                .mapToObj(local -> place(local, node.member() * own.size() + local, own.get(local)))
+                .mapToObj(member -> place(member, node.member() * own.size() + member, own.get(member)))
                 .toList();
         List<long[]> all = exchange(places);
         return IntStream.range(0, own.size())
-                .mapToObj(local -> IntStream.range(0, all.size())
-                        .mapToObj(seat -> buffers.get((int) all.get(seat)[0])
+                .mapToObj(member -> IntStream.range(0, all.size())
+                        .mapToObj(localRank -> buffers.get((int) all.get(localRank)[0])
                                         .addresses()
-                                        .get(local)
-                                        .get(seat)
-                                + all.get(seat)[1])
+                                        .get(member)
+                                        .get(localRank)
+                                + all.get(localRank)[1])
                         .toList())
                 .toList();
     }
@@ -82,21 +82,21 @@ final class SharedBuffers {
         buffers.clear();
     }
 
-    /** Gives every thread of the node the equally long words of every member, by seat. */
+    /** Gives every thread of the node the equally long words of every member, by local rank. */
     List<long[]> exchange(List<long[]> own) {
         int width = own.getFirst().length;
         long[] words = new long[node.size() * own.size() * width];
-        for (int local = 0; local < own.size(); local++) {
-            System.arraycopy(own.get(local), 0, words, (node.member() * own.size() + local) * width, width);
+        for (int member = 0; member < own.size(); member++) {
+            System.arraycopy(own.get(member), 0, words, (node.member() * own.size() + member) * width, width);
         }
         node.allReduce(words, Job.Fold.SUM);
         return IntStream.range(0, words.length / width)
-                .mapToObj(seat -> Arrays.copyOfRange(words, seat * width, (seat + 1) * width))
+                .mapToObj(localRank -> Arrays.copyOfRange(words, localRank * width, (localRank + 1) * width))
                 .toList();
     }
 
-    private long[] export(Access access, long bytes) {
-        Access.Exported buffer = access.export(bytes);
+    private long[] export(PeerAccess access, long bytes) {
+        PeerAccess.Exported buffer = access.export(bytes);
         exported.add(buffer.allocation());
         return LongBuffer.allocate(WORDS)
                 .put(PROCESS)
@@ -105,7 +105,7 @@ final class SharedBuffers {
                 .array();
     }
 
-    private long reach(Access access, long[] words, long bytes) {
+    private long reach(PeerAccess access, long[] words, long bytes) {
         long[] handle = Arrays.copyOfRange(words, 2, WORDS);
         if (words[0] == PROCESS) {
             access.admit(handle);
@@ -116,10 +116,10 @@ final class SharedBuffers {
     }
 
     /** The index of the buffer that holds {@code address}, and the offset within it. */
-    private long[] place(int local, int seat, long address) {
+    private long[] place(int member, int localRank, long address) {
         for (int index = 0; index < buffers.size(); index++) {
-            Buffer buffer = buffers.get(index);
-            long offset = address - buffer.addresses().get(local).get(seat);
+            SharedBuffer buffer = buffers.get(index);
+            long offset = address - buffer.addresses().get(member).get(localRank);
             if (offset >= 0 && offset < buffer.bytes()) {
                 return new long[] {index, offset};
             }

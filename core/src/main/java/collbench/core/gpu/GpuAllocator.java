@@ -14,10 +14,10 @@ import java.util.Optional;
  * neither problem.
  */
 final class GpuAllocator {
-    record Block(long address, long bytes, MemoryKind kind) {}
+    record DeviceBlock(long address, long bytes, MemoryKind kind) {}
 
     private final Gpu gpu;
-    private final List<Block> kept = new ArrayList<>();
+    private final List<DeviceBlock> kept = new ArrayList<>();
     private boolean keepsFreed;
 
     GpuAllocator(Gpu gpu) {
@@ -28,11 +28,11 @@ final class GpuAllocator {
         keepsFreed = true;
     }
 
-    Block allocate(long bytes, MemoryKind kind) {
+    DeviceBlock allocate(long bytes, MemoryKind kind) {
         // A much larger block is left for the request that it was made for.
-        Optional<Block> fitting = kept.stream()
+        Optional<DeviceBlock> fitting = kept.stream()
                 .filter(block -> block.kind == kind && block.bytes >= bytes && block.bytes / 2 < bytes)
-                .min(Comparator.comparingLong(Block::bytes));
+                .min(Comparator.comparingLong(DeviceBlock::bytes));
         if (fitting.isPresent()) {
             kept.remove(fitting.get());
             return fitting.get();
@@ -40,10 +40,10 @@ final class GpuAllocator {
         if (!kept.isEmpty() && gpu.freeBytes() < bytes + bytes / 8) {
             release();
         }
-        return new Block(gpu.allocate(bytes, kind), bytes, kind);
+        return new DeviceBlock(gpu.allocate(bytes, kind), bytes, kind);
     }
 
-    void free(Block block) {
+    void free(DeviceBlock block) {
         kept.add(block);
         if (!keepsFreed) {
             release();
@@ -51,7 +51,7 @@ final class GpuAllocator {
     }
 
     long keptBytes() {
-        return kept.stream().mapToLong(Block::bytes).sum();
+        return kept.stream().mapToLong(DeviceBlock::bytes).sum();
     }
 
     void release() {

@@ -105,7 +105,7 @@ public final class GpuMemory implements Memory {
     /** Of the given kind, whatever the user chose for the measured buffers. */
     public Allocation allocate(long bytes, MemoryKind of) {
         gpu();
-        GpuAllocator.Block block = allocator.allocate(padded(bytes), of);
+        GpuAllocator.DeviceBlock block = allocator.allocate(padded(bytes), of);
         return adopt(block.address(), bytes, () -> allocator.free(block));
     }
 

@@ -27,10 +27,10 @@ public abstract class GpuMemoryProvider implements MemoryProvider {
     }
 
     @Override
-    public final Memory open(int seat, BackendOptions options) {
+    public final Memory open(int localRank, BackendOptions options) {
         GpuRuntime runtime = runtime();
-        int index =
-                deviceIndex(seat, options.ranksPerProcess(), runtime.deviceCount(), System.getenv("NCCL_TESTS_DEVICE"));
+        int index = deviceIndex(
+                localRank, options.ranksPerProcess(), runtime.deviceCount(), System.getenv("NCCL_TESTS_DEVICE"));
         return new GpuMemory(runtime.open(index), options.memoryKind().orElse(MemoryKind.COARSE), options.nullStream());
     }
 
@@ -48,17 +48,17 @@ public abstract class GpuMemoryProvider implements MemoryProvider {
     }
 
     /**
-     * As nccl-tests picks, except that seats wrap around: a task that Slurm shows only its own GPUs then uses those.
+     * As nccl-tests picks, but local ranks wrap around: a task that Slurm shows only its own GPUs then uses those.
      * Ranks that so come to share a GPU are noticed later, by its bus id.
      */
-    static int deviceIndex(int seat, int ranksPerProcess, int visible, @Nullable String firstDevice) {
+    static int deviceIndex(int localRank, int ranksPerProcess, int visible, @Nullable String firstDevice) {
         if (firstDevice == null || firstDevice.isBlank() || firstDevice.strip().equals("-1")) {
-            return seat % visible;
+            return localRank % visible;
         }
         if (!firstDevice.strip().matches("\\d{1,6}")) {
             throw BenchException.badInput("NCCL_TESTS_DEVICE is '" + firstDevice + "', which is not a device's number");
         }
-        int index = Integer.parseInt(firstDevice.strip()) + seat % ranksPerProcess;
+        int index = Integer.parseInt(firstDevice.strip()) + localRank % ranksPerProcess;
         if (index >= visible) {
             throw BenchException.badEnvironment("NCCL_TESTS_DEVICE=" + firstDevice + " asks for GPU " + index
                     + ", but this process sees " + visible + ", numbered from 0");

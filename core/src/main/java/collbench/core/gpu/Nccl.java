@@ -40,7 +40,7 @@ final class Nccl {
 
     /**
      * @param name as users know the library
-     * @param fatalError see {@link NcclLog#fatalError}
+     * @param fatalError see {@link NcclDebugLog#fatalError}
      */
     Nccl(String name, SharedLibrary library, Supplier<String> fatalError) {
         this.fatalError = fatalError;

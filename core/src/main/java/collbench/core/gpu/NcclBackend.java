@@ -39,10 +39,11 @@ public abstract class NcclBackend implements Backend {
      *
      * @param allocatesBuffers see {@link #takesBuffersFromLibrary}
      */
-    record Loaded(Nccl nccl, Dialect dialect, boolean allocatesBuffers, NcclSettings settings, NcclLog log) {}
+    record LoadedLibrary(
+            Nccl nccl, Dialect dialect, boolean allocatesBuffers, NcclSettings settings, NcclDebugLog log) {}
 
     private final Dialect dialect;
-    private @Nullable Loaded loaded;
+    private @Nullable LoadedLibrary loaded;
 
     protected NcclBackend(Dialect dialect) {
         this.dialect = dialect;
@@ -86,7 +87,7 @@ public abstract class NcclBackend implements Backend {
         }
         List<String> candidates = candidates();
         NcclSettings settings = NcclSettings.ofThisProcess(label());
-        NcclLog log = NcclLog.attach(settings);
+        NcclDebugLog log = NcclDebugLog.attach(settings);
         Nccl nccl = open(candidates, log::fatalError);
         checkLoaded();
         nccl.require(7, "collbench");
@@ -103,12 +104,12 @@ public abstract class NcclBackend implements Backend {
             settings.suggest("NCCL_NVLINK_UTIL_CENTRIC_SCHED_ENABLE", "1");
         }
         options.transport().ifPresent(transport -> select(transport, settings));
-        loaded = new Loaded(nccl, dialect, takesBuffersFromLibrary(options), settings, log);
+        loaded = new LoadedLibrary(nccl, dialect, takesBuffersFromLibrary(options), settings, log);
     }
 
     @Override
     public final Communicator connect(Job group, List<Memory> memories, BackendOptions options) {
-        Loaded library;
+        LoadedLibrary library;
         synchronized (this) {
             library = requireNonNull(loaded, "the library is loaded first");
         }
@@ -131,12 +132,12 @@ public abstract class NcclBackend implements Backend {
             Libc.setenv("NCCL_IB_DISABLE", "1", false);
             Libc.setenv("NCCL_NET", "Socket", false);
         } else if (transport.equals("ofi")) {
-            NcclPlugins.preferOfi(label(), settings);
+            NcclPluginFiles.preferOfi(label(), settings);
         }
     }
 
     /** NCCL would refuse too, but only on the ranks concerned, and in words that do not say what to do. */
-    private static void refuseSharing(Loaded library, Job group, List<GpuMemory> gpus) {
+    private static void refuseSharing(LoadedLibrary library, Job group, List<GpuMemory> gpus) {
         // As NCCL tells hosts apart. Containers on two machines may have one name, but not one boot id.
         String hostId = library.settings.get("NCCL_HOSTID");
         String host = hostId.isEmpty() ? Libc.hostname() + "\n" + Machine.bootId() : "NCCL_HOSTID=" + hostId;

@@ -44,12 +44,14 @@ final class NcclCalls implements Transfers {
         if (function.isEmpty()) {
             Operation steps = new ScheduledOperation(communicator, calls, work.collective()::pointToPoint);
             // In a group, a later round would not wait for the data of an earlier one.
-            return work.collective().pointToPoint(work, 0).rounds().size() == 1 ? new Composed(nccl, steps) : steps;
+            return work.collective().pointToPoint(work, 0).rounds().size() == 1
+                    ? new GroupedTransfers(nccl, steps)
+                    : steps;
         }
         NativeCall[] bound = IntStream.range(0, comms.length)
                 .mapToObj(local -> bind(function.get(), calls.get(local), local))
                 .toArray(NativeCall[]::new);
-        return new Whole(nccl, function.get(), bound, work.bytes());
+        return new CollectiveCall(nccl, function.get(), bound, work.bytes());
     }
 
     @Override
@@ -140,7 +142,8 @@ final class NcclCalls implements Transfers {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // The timed path.
-    private record Whole(Nccl nccl, String function, NativeCall[] calls, long strideBytes) implements Groupable {
+    private record CollectiveCall(Nccl nccl, String function, NativeCall[] calls, long strideBytes)
+            implements Groupable {
         @Override
         public void issue(int slot) {
             // Outside a group, the call for one rank could wait for that of the next.
@@ -159,7 +162,7 @@ final class NcclCalls implements Transfers {
         }
     }
 
-    private record Composed(Nccl nccl, Operation steps) implements Groupable {
+    private record GroupedTransfers(Nccl nccl, Operation steps) implements Groupable {
         @Override
         public void issue(int slot) {
             steps.issue(slot);

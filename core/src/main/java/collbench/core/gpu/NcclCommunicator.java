@@ -39,7 +39,7 @@ final class NcclCommunicator implements Communicator {
     /** A ring of sends and receives has a peer on each side. */
     private static final OptionalInt RING_PEERS = OptionalInt.of(2);
 
-    private final NcclBackend.Loaded library;
+    private final NcclBackend.LoadedLibrary library;
     private final Job group;
     private final BackendOptions options;
     private final Nccl nccl;
@@ -60,7 +60,7 @@ final class NcclCommunicator implements Communicator {
     private boolean failed;
 
     NcclCommunicator(
-            NcclBackend.Loaded library,
+            NcclBackend.LoadedLibrary library,
             Job group,
             List<GpuMemory> memories,
             BackendOptions options,
@@ -143,7 +143,7 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public Map<String, String> libraries() {
-        Map<String, String> libraries = NcclPlugins.paths(nccl.name().toLowerCase(Locale.ROOT), library.settings());
+        Map<String, String> libraries = NcclPluginFiles.paths(nccl.name().toLowerCase(Locale.ROOT), library.settings());
         libraries.putAll(nccl.description());
         return libraries;
     }

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * <p>Ranks on different networks would wait for each other for ever, and up to version 2.21 they do so inside the
  * library's own start. That therefore runs on another thread, while this one compares the ranks' choices.
  */
-record NcclStartUp(NcclBackend.Loaded library, Job group, Optional<String> transport) {
+record NcclStartUp(NcclBackend.LoadedLibrary library, Job group, Optional<String> transport) {
     private static final int MOST_HOSTS_NAMED = 4;
 
     long[] communicators(GpuMemory[] gpus, OptionalInt mostPeers) {

@@ -18,7 +18,7 @@ public final class HostMemoryProvider implements MemoryProvider {
     }
 
     @Override
-    public Memory open(int seat, BackendOptions options) {
+    public Memory open(int localRank, BackendOptions options) {
         return new HostMemory();
     }
 }

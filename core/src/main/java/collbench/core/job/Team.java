@@ -16,25 +16,25 @@ import java.util.stream.IntStream;
  */
 public final class Team implements Job {
     /** What the threads of one process share. */
-    private static final class Table {
+    private static final class SharedState {
         final AtomicLong arrivals = new AtomicLong();
         final AtomicReferenceArray<Object> offers;
 
-        Table(int threads) {
+        SharedState(int threads) {
             offers = new AtomicReferenceArray<>(threads);
         }
     }
 
     private final Job processes;
-    private final Table table;
+    private final SharedState shared;
     private final int thread;
     private final int threads;
 
-    private Team(Job processes, Table table, int thread) {
+    private Team(Job processes, SharedState shared, int thread) {
         this.processes = processes;
-        this.table = table;
+        this.shared = shared;
         this.thread = thread;
-        this.threads = table.offers.length();
+        this.threads = shared.offers.length();
     }
 
     /**
@@ -45,14 +45,14 @@ public final class Team implements Job {
         if (threads == 1) {
             return worker.apply(processes);
         }
-        Table table = new Table(threads);
+        SharedState shared = new SharedState(threads);
         List<CompletableFuture<T>> others = new ArrayList<>();
         for (int thread = 1; thread < threads; thread++) {
-            Team member = new Team(processes, table, thread);
+            Team member = new Team(processes, shared, thread);
             others.add(CompletableFuture.supplyAsync(
                     () -> worker.apply(member), LibraryThreads.named("worker-" + thread)));
         }
-        T result = worker.apply(new Team(processes, table, 0));
+        T result = worker.apply(new Team(processes, shared, 0));
         others.forEach(CompletableFuture::join);
         return result;
     }
@@ -69,12 +69,12 @@ public final class Team implements Job {
 
     @Override
     public void barrier() {
-        meet();
+        threadBarrier();
         if (processes.size() > 1) {
             if (thread == 0) {
                 processes.barrier();
             }
-            meet();
+            threadBarrier();
         }
     }
 
@@ -111,12 +111,12 @@ public final class Team implements Job {
 
     @Override
     public Job split(int colour) {
-        return new Team(shareInProcess(() -> processes.split(colour)), table, thread);
+        return new Team(shareInProcess(() -> processes.split(colour)), shared, thread);
     }
 
     @Override
     public Job node() {
-        return new Team(shareInProcess(processes::node), table, thread);
+        return new Team(shareInProcess(processes::node), shared, thread);
     }
 
     @Override
@@ -135,24 +135,24 @@ public final class Team implements Job {
     /** The first thread works on what all have offered, and all get its answer. */
     @SuppressWarnings("unchecked") // Every thread is in the same call, so the types agree.
     private <O, A> A collect(O offer, Function<List<O>, A> work) {
-        table.offers.set(thread, offer);
-        meet();
+        shared.offers.set(thread, offer);
+        threadBarrier();
         if (thread == 0) {
-            table.offers.set(
+            shared.offers.set(
                     0,
                     work.apply(IntStream.range(0, threads)
-                            .mapToObj(t -> (O) table.offers.get(t))
+                            .mapToObj(t -> (O) shared.offers.get(t))
                             .toList()));
         }
-        meet();
-        A answer = (A) table.offers.get(0);
-        meet();
+        threadBarrier();
+        A answer = (A) shared.offers.get(0);
+        threadBarrier();
         return answer;
     }
 
-    private void meet() {
-        long everyone = (table.arrivals.getAndIncrement() / threads + 1) * threads;
-        for (long spins = 0; table.arrivals.get() < everyone; spins++) {
+    private void threadBarrier() {
+        long everyone = (shared.arrivals.getAndIncrement() / threads + 1) * threads;
+        for (long spins = 0; shared.arrivals.get() < everyone; spins++) {
             Spin.pause(spins);
         }
     }

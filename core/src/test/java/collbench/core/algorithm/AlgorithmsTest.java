@@ -33,9 +33,9 @@ class AlgorithmsTest {
     @ParameterizedTest
     @MethodSource("rankCounts")
     void everyAlgorithmGivesThePlainResultOnEveryRank(int ranks) {
-        List<Trial> trials = trials(ranks, new SplittableRandom(ranks));
+        List<ReferenceCase> references = references(ranks, new SplittableRandom(ranks));
         for (Algorithm algorithm : OURS) {
-            check(Cluster.oneNode(ranks), algorithm, trials);
+            check(SimulatedCluster.oneNode(ranks), algorithm, references);
         }
     }
 
@@ -50,14 +50,15 @@ class AlgorithmsTest {
         "0 0, 3"
     })
     void ranksMayBePlacedOnNodesAndThreadsInAnyWay(String nodeOfThread, int ranksPerThread) {
-        Cluster cluster = Cluster.onNodes(
+        SimulatedCluster cluster = SimulatedCluster.onNodes(
                 Stream.of(nodeOfThread.split(" ")).map(Integer::valueOf).toList(), ranksPerThread);
         SplittableRandom random = new SplittableRandom(nodeOfThread.hashCode());
-        List<Trial> trials = new ArrayList<>(trials(cluster.ranks(), random));
-        trials.add(Trial.of(
-                new Workload(Trial.ALL_REDUCE, DataType.INT32, ReduceOp.AVG, 0, 9001, cluster.ranks(), true), random));
+        List<ReferenceCase> references = new ArrayList<>(references(cluster.ranks(), random));
+        references.add(ReferenceCase.of(
+                new Workload(ReferenceCase.ALL_REDUCE, DataType.INT32, ReduceOp.AVG, 0, 9001, cluster.ranks(), true),
+                random));
         for (Algorithm algorithm : ranksPerThread > 1 ? OURS : List.of(Algorithms.DIRECT, Algorithms.AUTO)) {
-            check(cluster, algorithm, trials);
+            check(cluster, algorithm, references);
         }
     }
 
@@ -65,27 +66,27 @@ class AlgorithmsTest {
     @ValueSource(ints = {0, 1})
     void directIsRightWhenAMessageIsLongEnoughToBeStreamed(int lastNode) {
         SplittableRandom random = new SplittableRandom(lastNode);
-        List<Trial> trials = Stream.of(
-                        new Workload(Trial.ALL_REDUCE, DataType.INT64, ReduceOp.SUM, 0, 140_001, 3, false),
-                        new Workload(Trial.ALL_GATHER, DataType.INT64, ReduceOp.SUM, 0, 70_001, 3, true))
-                .map(work -> Trial.of(work, random))
+        List<ReferenceCase> references = Stream.of(
+                        new Workload(ReferenceCase.ALL_REDUCE, DataType.INT64, ReduceOp.SUM, 0, 140_001, 3, false),
+                        new Workload(ReferenceCase.ALL_GATHER, DataType.INT64, ReduceOp.SUM, 0, 70_001, 3, true))
+                .map(work -> ReferenceCase.of(work, random))
                 .toList();
-        check(Cluster.onNodes(List.of(0, 0, lastNode), 1), Algorithms.DIRECT, trials);
+        check(SimulatedCluster.onNodes(List.of(0, 0, lastNode), 1), Algorithms.DIRECT, references);
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3, 5})
     void theRingIsRightWhenAMessageTakesManySlices(int ranks) {
-        Scheme tinySegments = (work, rank, _) -> new RingAllReduce().schedule(work, rank, 24);
-        Algorithm ring = new Portable("ring", Map.of(Trial.ALL_REDUCE, tinySegments));
-        check(Cluster.oneNode(ranks), ring, trials(ranks, new SplittableRandom(-ranks)));
+        ScheduleGenerator tinySegments = (work, rank, _) -> new RingAllReduce().schedule(work, rank, 24);
+        Algorithm ring = new PortableAlgorithm("ring", Map.of(ReferenceCase.ALL_REDUCE, tinySegments));
+        check(SimulatedCluster.oneNode(ranks), ring, references(ranks, new SplittableRandom(-ranks)));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {3, 1500})
     void sumsThatAreRoundedAreStillBitIdenticalOnAllRanks(int count) {
         SplittableRandom random = new SplittableRandom(count);
-        Workload work = new Workload(Trial.ALL_REDUCE, DataType.FLOAT, ReduceOp.SUM, 0, count, 6, false);
+        Workload work = new Workload(ReferenceCase.ALL_REDUCE, DataType.FLOAT, ReduceOp.SUM, 0, count, 6, false);
         LongSupplier element = () -> DataType.FLOAT.codec().encode(random.nextGaussian());
         List<long[]> inputs = Stream.generate(
                         () -> LongStream.generate(element).limit(count).toArray())
@@ -93,7 +94,7 @@ class AlgorithmsTest {
                 .toList();
         for (Algorithm algorithm : OURS) {
             if (algorithm.serves(work.collective())) {
-                List<long[]> outputs = Cluster.oneNode(6)
+                List<long[]> outputs = SimulatedCluster.oneNode(6)
                         .run(
                                 algorithm,
                                 2 * work.bytes() + 1,
@@ -113,7 +114,7 @@ class AlgorithmsTest {
         0 1 2 3 | all_gather | 4       | recursive_doubling (not direct: no two ranks share a node)
         """)
     void autoSaysWhatItPicked(String nodeOfThread, String collective, long count, String note) {
-        Cluster cluster = Cluster.onNodes(
+        SimulatedCluster cluster = SimulatedCluster.onNodes(
                 Stream.of(nodeOfThread.split(" ")).map(Integer::valueOf).toList(), 1);
         Workload work = new Workload(
                 Collectives.named(collective), DataType.FLOAT, ReduceOp.SUM, 0, count, cluster.ranks(), false);
@@ -127,22 +128,22 @@ class AlgorithmsTest {
         assertThat(notes).containsOnly(Optional.of(note));
     }
 
-    static List<Trial> trials(int ranks, SplittableRandom random) {
-        List<Trial> trials = new ArrayList<>();
+    static List<ReferenceCase> references(int ranks, SplittableRandom random) {
+        List<ReferenceCase> references = new ArrayList<>();
         for (long count : new long[] {0, 1, ranks - 1, ranks + 1, random.nextInt(70), 300 + random.nextInt(900)}) {
-            trials.add(Trial.random(Trial.ALL_REDUCE, ranks, count, random));
+            references.add(ReferenceCase.random(ReferenceCase.ALL_REDUCE, ranks, count, random));
         }
         for (long count : new long[] {0, 1, random.nextInt(30), ranks < 64 ? 300 + random.nextInt(40) : 70}) {
-            trials.add(Trial.random(Trial.ALL_GATHER, ranks, count, random));
+            references.add(ReferenceCase.random(ReferenceCase.ALL_GATHER, ranks, count, random));
         }
-        return trials;
+        return references;
     }
 
-    private static void check(Cluster cluster, Algorithm algorithm, List<Trial> trials) {
+    private static void check(SimulatedCluster cluster, Algorithm algorithm, List<ReferenceCase> references) {
         cluster.check(
                 algorithm,
-                trials.stream()
-                        .filter(trial -> algorithm.serves(trial.work().collective()))
+                references.stream()
+                        .filter(reference -> algorithm.serves(reference.work().collective()))
                         .toList());
     }
 }

@@ -14,37 +14,38 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A job of threads whose {@link #node} splits them as if they ran on several hosts. */
-record StandInJob(int member, Table table, Supplier<Job> ownNode) implements Job {
-    record Table(Phaser phaser, AtomicReferenceArray<Object> offers) {
-        Table(int members) {
+record StandInJob(int member, Exchange exchange, Supplier<Job> ownNode) implements Job {
+    record Exchange(Phaser phaser, AtomicReferenceArray<Object> offers) {
+        Exchange(int members) {
             this(new Phaser(members), new AtomicReferenceArray<>(members));
         }
     }
 
     static List<Job> onNodes(List<Integer> nodeOfMember) {
-        Table world = new Table(nodeOfMember.size());
-        Map<Integer, Table> nodes = new HashMap<>();
+        Exchange world = new Exchange(nodeOfMember.size());
+        Map<Integer, Exchange> nodes = new HashMap<>();
         List<Job> jobs = new ArrayList<>();
         for (int node : nodeOfMember) {
-            Table table = nodes.computeIfAbsent(node, _ -> new Table(Collections.frequency(nodeOfMember, node)));
-            int seat = Collections.frequency(nodeOfMember.subList(0, jobs.size()), node);
-            jobs.add(new StandInJob(jobs.size(), world, () -> within(seat, table)));
+            Exchange exchange =
+                    nodes.computeIfAbsent(node, _ -> new Exchange(Collections.frequency(nodeOfMember, node)));
+            int localRank = Collections.frequency(nodeOfMember.subList(0, jobs.size()), node);
+            jobs.add(new StandInJob(jobs.size(), world, () -> within(localRank, exchange)));
         }
         return jobs;
     }
 
-    private static Job within(int seat, Table node) {
-        return new StandInJob(seat, node, () -> within(seat, node));
+    private static Job within(int localRank, Exchange node) {
+        return new StandInJob(localRank, node, () -> within(localRank, node));
     }
 
     @Override
     public int size() {
-        return table.offers.length();
+        return exchange.offers.length();
     }
 
     @Override
     public void barrier() {
-        table.phaser.arriveAndAwaitAdvance();
+        exchange.phaser.arriveAndAwaitAdvance();
     }
 
     @Override
@@ -85,10 +86,10 @@ record StandInJob(int member, Table table, Supplier<Job> ownNode) implements Job
 
     @SuppressWarnings("unchecked") // Every member is in the same call.
     private <T> List<T> everybodys(T mine) {
-        table.offers.set(member, mine);
+        exchange.offers.set(member, mine);
         barrier();
         List<T> all = IntStream.range(0, size())
-                .mapToObj(i -> (T) table.offers.get(i))
+                .mapToObj(i -> (T) exchange.offers.get(i))
                 .toList();
         barrier();
         return all;

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class DeviceChoiceTest {
     @Test
-    void eachSeatHasItsOwnDevice() {
+    void eachLocalRankHasItsOwnDevice() {
         assertThat(deviceIndex(5, 1, 8, null)).isEqualTo(5);
         assertThat(deviceIndex(5, 2, 8, "-1")).isEqualTo(5);
     }

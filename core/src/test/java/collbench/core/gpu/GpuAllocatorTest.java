@@ -36,7 +36,7 @@ class GpuAllocatorTest {
     @Test
     void aKeptBlockServesItsLikeAndNothingMuchSmaller() {
         allocator.keepFreed();
-        GpuAllocator.Block first = allocate(100);
+        GpuAllocator.DeviceBlock first = allocate(100);
         allocator.free(first);
 
         assertThat(allocate(16)).isNotEqualTo(first);
@@ -54,7 +54,7 @@ class GpuAllocatorTest {
         assertThat(live.values()).containsExactly(700L);
     }
 
-    private GpuAllocator.Block allocate(long bytes) {
+    private GpuAllocator.DeviceBlock allocate(long bytes) {
         return allocator.allocate(bytes, MemoryKind.COARSE);
     }
 }

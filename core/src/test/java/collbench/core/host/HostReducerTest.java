@@ -19,7 +19,7 @@ class HostReducerTest {
     @ParameterizedTest
     @EnumSource
     void everyReductionOfAnyBitsEqualsThePlainArithmetic(DataType type) {
-        int perBlock = Kernel.BLOCK_BYTES / type.bytes();
+        int perBlock = ReductionLoop.BLOCK_BYTES / type.bytes();
         for (ReduceOp op : ReduceOp.values()) {
             HostReducer reducer = new HostReducer(type, op);
             for (int count : new int[] {0, 1, 3, 67, perBlock + 5}) {
