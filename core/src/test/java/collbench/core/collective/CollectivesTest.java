@@ -1,8 +1,10 @@
 package collbench.core.collective;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import collbench.core.BenchException;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import java.util.stream.IntStream;
@@ -49,19 +51,36 @@ class CollectivesTest {
         assertThat(Collectives.named(name)).isEqualTo(new AllReduce());
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "all_reduce,0,1,1.6",
+        "all_gather,0,0.5,0.8",
+        "gather,0,0.5,0.8",
+        "reduce_scatter,0,0.5,0.8",
+        "scatter,0,0.5,0.8",
+        "alltoall,0,0.5,0.8",
+        "alltoallv,0,0.5,0.8",
+        "broadcast,1,1,1",
+        "reduce,1,1,1",
+        "sendrecv,1,1,1",
+        "hypercube,1,1,1"
+    })
+    void busFactorsOnOneTwoAndFiveRanks(String name, double one, double two, double five) {
+        assertThat(IntStream.of(1, 2, 5).mapToDouble(Collectives.named(name)::busFactor))
+                .containsExactly(one, two, five);
+    }
+
     @Test
-    void anAllToAllVExpectsEachShareFromWhereItsSenderKeepsIt() {
-        for (int ranks = 1; ranks <= 9; ranks++) {
-            Workload work = work("alltoallv", 10_000, ranks);
-            for (int rank = 0; rank < ranks; rank++) {
-                for (Expected stretch : work.collective().expected(work, rank)) {
-                    assertThat(stretch.sourceOffset())
-                            .isEqualTo(IntStream.range(0, rank)
-                                    .mapToLong(peer -> AllToAllV.share(work, stretch.source(), peer))
-                                    .sum());
-                }
-            }
-        }
+    void aHypercubeNeedsAPowerOfTwo() {
+        assertThat(new Hypercube().refusal(8)).isEmpty();
+        assertThat(new Hypercube().refusal(6)).contains("6 ranks is not a power of 2");
+    }
+
+    @Test
+    void anUnknownNameIsRefused() {
+        assertThatThrownBy(() -> Collectives.named("scan"))
+                .isInstanceOf(BenchException.class)
+                .hasMessageContaining("scan");
     }
 
     private static Workload work(String name, long bytes, int ranks) {

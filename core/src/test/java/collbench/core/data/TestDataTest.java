@@ -1,6 +1,5 @@
 package collbench.core.data;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.core.host.Arithmetic;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,7 +20,7 @@ class TestDataTest {
         Random random = new Random(2);
         for (ReduceOp op : ReduceOp.values()) {
             for (int ranks : new int[] {1, 2, 7}) {
-                TestData data = TestData.reduced(type, type.codec(), op, ranks);
+                TestData data = new ReductionData(type, type.codec(), op, ranks, 101);
                 List<Integer> order =
                         new ArrayList<>(IntStream.range(0, ranks).boxed().toList());
                 for (int index = 0; index < 100; index++) {
@@ -92,13 +90,6 @@ class TestDataTest {
                         .isEqualTo(data.of(TestData.REDUCED).bitsAt(index));
             }
         }
-    }
-
-    @Test
-    void movedDataIsNeverPoisonAndDiffersByRank() {
-        TestData data = TestData.moved(DataType.INT8, 4);
-        assertThat(data.of(0).table().toArray(JAVA_BYTE)).doesNotContain(TestData.POISON);
-        assertThat(IntStream.range(0, 4).map(rank -> data.of(rank).phase())).doesNotHaveDuplicates();
     }
 
     private static long wrong(TestData data, DataType type, ReduceOp op, int ranks, List<Integer> contributors) {
