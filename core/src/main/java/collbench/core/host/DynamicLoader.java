@@ -25,7 +25,7 @@ public final class DynamicLoader {
     private DynamicLoader() {}
 
     /**
-     * Returns its handle.
+     * Returns the handle that {@code dlopen} gives.
      *
      * @param file a path, or a bare name for the loader to find
      * @param global whether libraries that are loaded later see its symbols

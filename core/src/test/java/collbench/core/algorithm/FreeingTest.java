@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** MPI has only so many communicators, so whoever makes a job frees it. */
 class FreeingTest {
-    /** A job of one, which records the thread of each call of {@code free}. */
+    /** A job of one, which records on which thread it is freed. */
     private record RecordingJob(String name, List<String> freed, Optional<String> othersFailure) implements Job {
         @Override
         public int member() {
