@@ -12,9 +12,10 @@ final class JvmFlags {
             "collbench.mpi.*",
             "collbench.cuda.*",
             "collbench.rocm.*",
-            "collbench.bench.timing.*",
-            "collbench.bench.watch.Progress",
-            "collbench.bench.watch.WatchedJob",
+            "collbench.bench.engine.timing.*",
+            "collbench.bench.experiment.overhead.CLoop",
+            "collbench.bench.engine.watch.Progress",
+            "collbench.bench.engine.watch.WatchedJob",
             "jdk.internal.reflect.Direct*",
             "mpi.*",
             "jcuda.*");
@@ -35,7 +36,10 @@ final class JvmFlags {
         // Verifying the jar's own classes is a tenth of the start of every rank.
         flags.add("-XX:+UnlockDiagnosticVMOptions");
         flags.add("-XX:-BytecodeVerificationRemote");
-        String usersFlags = usersWords + System.getenv("JAVA_TOOL_OPTIONS") + System.getenv("JDK_JAVA_OPTIONS");
+        String usersFlags = usersWords
+                + System.getenv("JAVA_TOOL_OPTIONS")
+                + System.getenv("JDK_JAVA_OPTIONS")
+                + System.getenv("_JAVA_OPTIONS");
         if (!usersFlags.matches("(?s).*-XX:\\+Use\\w+GC.*")) {
             // No collector thread runs beside a rank.
             flags.add("-XX:+UseSerialGC");
@@ -47,8 +51,11 @@ final class JvmFlags {
         }
         // Libraries are written for a C program's 8 MiB. NCCL's topology search overflows Java's usual 1 MiB.
         flags.add("-Xss32m");
-        // By default the heap starts at a 64th of the node's memory, in every rank.
-        flags.add("-Xms48m");
+        // By default the heap starts at a 64th of the node's memory, in every rank. The JVM refuses a start above the
+        // user's limit.
+        if (!usersFlags.matches("(?s).*-(Xmx|XX:MaxHeapSize).*")) {
+            flags.add("-Xms48m");
+        }
         // A rank often has one core. A compiler working in the background would take it in the middle of a batch;
         // this way the rank waits for the compiler, at a moment that the warm-up decides.
         flags.add("-XX:-BackgroundCompilation");
@@ -63,9 +70,9 @@ final class JvmFlags {
         flags.add("-XX:ProfileMaturityPercentage=0");
         flags.add("-XX:CompileCommand=quiet");
         // JMH's loop gains nothing from a copy of the timed code, and would be compiled again whenever that is.
-        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.PassBenchmark::*");
-        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.BatchPass::*");
-        flags.add("-XX:CompileCommand=dontinline,collbench.bench.timing.TailPass::*");
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.engine.timing.PassBenchmark::*");
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.engine.timing.BatchPass::*");
+        flags.add("-XX:CompileCommand=dontinline,collbench.bench.engine.timing.TailPass::*");
         for (String classes : TIMED_CODE) {
             flags.add("-XX:CompileCommand=CompileThresholdScaling," + classes + "::*,0.005");
         }

@@ -36,11 +36,18 @@ public final class Launcher {
 
     private Launcher() {}
 
-    public static void main(String[] arguments) throws Exception {
-        restart(arguments);
-        Class.forName("collbench.bench.cli.Main")
-                .getMethod("main", String[].class)
-                .invoke(null, (Object) arguments);
+    public static void main(String[] arguments) {
+        try {
+            restart(arguments);
+            Class.forName("collbench.bench.cli.Main")
+                    .getMethod("main", String[].class)
+                    .invoke(null, (Object) arguments);
+        } catch (Exception | Error failure) {
+            // The JVM's own status for this is 1, which would mean a finding.
+            System.err.println(
+                    "collbench: cannot start: " + (failure.getCause() == null ? failure : failure.getCause()));
+            System.exit(BAD_ENVIRONMENT);
+        }
     }
 
     /** The first call of a main class. It returns only in the JVM that it has started, with that class as its main one. */

@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -11,7 +12,13 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import collbench.core.collective.Workload;
+import collbench.core.schedule.ScheduleBuilder;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Keeps the dependencies between the modules, and between the packages of this one, pointing one way. */
 class ArchitectureTest {
@@ -62,13 +69,66 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(
                         "collbench.core.result..",
-                        "collbench.bench.output..",
-                        "collbench.bench.input..",
+                        "collbench.bench.results..",
                         "collbench.bench.analysis..",
                         "collbench.bench.report..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("collbench.core.backend..")
+                .check(CLASSES);
+    }
+
+    /** A released constructor of {@code ScheduleBuilder} takes a {@code Workload}, so that one edge has to stay. */
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("collbench.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(ScheduleBuilder.class, Workload.class)
+                .check(CLASSES);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            engine     | node text
+            experiment | engine analysis results text
+            doctor     | engine node text
+            report     | analysis results text
+            analysis   | results text
+            results    | text
+            node       | text
+            text       | text
+            """)
+    void aLayerSeesOnlyThoseBeneathIt(String layer, String beneath) {
+        String[] allowed = Stream.concat(
+                        Stream.of(CORE),
+                        Stream.of((layer + " " + beneath).split(" ")).map(name -> "collbench.bench." + name + ".."))
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage("collbench.bench." + layer + "..")
+                .should()
+                .dependOnClassesThat(oursOutside(allowed))
+                .check(CLASSES);
+    }
+
+    /** The launcher runs before there is a command, and {@code SingleProcess.abort} is that job's {@code MPI_Abort}. */
+    @Test
+    void onlyTheCommandLinePrintsOrEndsTheProcess() {
+        Set<String> forbidden = Set.of("System.out", "System.err", "System.exit", "Runtime.exit", "Runtime.halt");
+
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("collbench.bench.cli..", LAUNCHER)
+                .and()
+                .doNotHaveSimpleName("SingleProcess")
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "prints or ends the process",
+                        access -> access.getName().equals("printStackTrace")
+                                || forbidden.contains(
+                                        access.getTargetOwner().getSimpleName() + "." + access.getName())))
                 .check(CLASSES);
     }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import collbench.bench.analysis.Setup;
-import collbench.bench.input.Hints;
-import collbench.bench.input.ResultFiles;
-import collbench.bench.input.Runs;
+import collbench.bench.results.Hints;
+import collbench.bench.results.ResultFiles;
+import collbench.bench.results.Runs;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;

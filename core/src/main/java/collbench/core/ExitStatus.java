@@ -10,6 +10,7 @@ public enum ExitStatus {
     BAD_INPUT(2),
     BAD_ENVIRONMENT(3),
     TIMEOUT(4),
+    /** "Cannot tell", for any reason. */
     TOO_LITTLE_HISTORY(5),
     WRONG_DATA(7);
 

@@ -1,7 +1,6 @@
 package collbench.core;
 
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Something that a user picks by name on the command line. */
 public interface Named {
@@ -14,7 +13,8 @@ public interface Named {
                 return choice;
             }
         }
-        String known = choices.stream().map(Named::label).collect(Collectors.joining(", "));
-        throw BenchException.badInput("unknown " + what + " '" + label + "'; choose from " + known);
+        List<String> known = choices.stream().map(Named::label).toList();
+        throw BenchException.badInput("unknown " + what + " '" + label + "'; choose from " + String.join(", ", known)
+                + Spelling.hint(label, known));
     }
 }

@@ -26,7 +26,7 @@ final class Baseline {
 
     private final Metric metric;
     private final Map<PointKey, Level> levels = new HashMap<>();
-    private final List<Night> recent = new ArrayList<>();
+    private final List<RunSummary> recent = new ArrayList<>();
     private @Nullable Noise noise;
 
     /** The levels of the noise's points, in their order. */
@@ -40,7 +40,7 @@ final class Baseline {
         this.metric = metric;
     }
 
-    Reading read(Night night) {
+    Reading read(RunSummary night) {
         Trial trial = new Trial(night, noiseFor(night.keys()));
         return new Reading(
                 trial.changes,
@@ -49,7 +49,7 @@ final class Baseline {
     }
 
     /** {@code reading} is what {@link #read} gave for this night. */
-    void learn(Night night, Reading reading) {
+    void learn(RunSummary night, Reading reading) {
         double[] values = night.logs(metric);
         double[] spreads = noiseFor(night.keys()).pointSpreads;
         double[] distances = new double[values.length];
@@ -73,7 +73,7 @@ final class Baseline {
     }
 
     /** Starts the levels afresh from this night. The noise stays as it was. */
-    void accept(Night night) {
+    void accept(RunSummary night) {
         double[] values = night.logs(metric);
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {
@@ -117,7 +117,7 @@ final class Baseline {
         private final Changes tonight;
         private final List<Changes> lately = new ArrayList<>();
 
-        Trial(Night night, Noise fit) {
+        Trial(RunSummary night, Noise fit) {
             this.fit = fit;
             centres = new double[fit.keys.size()];
             levelNights = new int[centres.length];
@@ -130,7 +130,7 @@ final class Baseline {
             tonight = new Changes(changes);
         }
 
-        private double[] changesOf(Night night) {
+        private double[] changesOf(RunSummary night) {
             double[] values = night.logs(metric, fit.keys);
             double[] result = new double[values.length];
             Arrays.setAll(result, i -> values[i] - centres[i]);

@@ -1,6 +1,7 @@
 package collbench.bench.analysis;
 
-import collbench.bench.input.Runs;
+import collbench.bench.results.Runs;
+import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -106,7 +107,7 @@ public final class Comparison {
     private static Map<String, String> facts(RunGroup side) {
         Map<String, String> facts = new LinkedHashMap<>(side.setup().parts());
         if (!side.ranksByHost().isEmpty()) {
-            facts.put("hosts", Figures.some(side.ranksByHost().keySet()));
+            facts.put("hosts", Words.some(side.ranksByHost().keySet()));
         }
         facts.putAll(side.circumstances());
         return facts;

@@ -1,5 +1,6 @@
 package collbench.bench.analysis;
 
+import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
 import java.util.Collections;
@@ -50,7 +51,7 @@ public record Curve(String name, RunGroup source, Series series, List<Point> poi
         }
         return first.bytes() > SMALL_BYTES
                 ? "not measured (starts at " + Sizes.format(first.bytes()) + ")"
-                : Figures.plain(first.timeUs()) + " us at " + Sizes.format(first.bytes());
+                : Words.plain(first.timeUs()) + " us at " + Sizes.format(first.bytes());
     }
 
     public String peakBandwidth() {
@@ -58,7 +59,7 @@ public record Curve(String name, RunGroup source, Series series, List<Point> poi
         if (busbwGbS(peak) == 0) {
             return source.runs().getFirst().ranks() == null ? "unknown (give --ranks)" : "none";
         }
-        return Figures.plain(peak.busbwGbS()) + " GB/s at " + Sizes.format(peak.bytes())
+        return Words.plain(peak.busbwGbS()) + " GB/s at " + Sizes.format(peak.bytes())
                 + (isRising() ? ", peak not reached" : "");
     }
 

@@ -1,5 +1,6 @@
 package collbench.bench.analysis;
 
+import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
 import java.util.ArrayList;
@@ -108,7 +109,7 @@ public record CurveSet(List<Curve> curves) {
     private static String span(@Nullable Curve leader, long fromBytes, long toBytes) {
         return (leader == null ? "no clear lead" : leader.name() + " leads")
                 + (fromBytes == toBytes ? " at " : " from ")
-                + Figures.sizes(fromBytes, toBytes);
+                + Words.sizes(fromBytes, toBytes);
     }
 
     /** Each curve against the reference at the smallest and the largest size that they share. */
@@ -169,9 +170,9 @@ public record CurveSet(List<Curve> curves) {
             return Optional.empty();
         }
         Set<String> hosts = curve.source().ranksByHost().keySet();
-        return Optional.of(curve.name() + (hosts.isEmpty() ? "" : " (" + Figures.some(hosts) + ")") + " is an outlier: "
-                + Figures.change(Math.exp(Robust.median(Arrays.copyOfRange(gaps, bestFrom, bestTo))))
-                + " than the other " + peers.size() + ", " + Figures.sizes(sizes.get(bestFrom), sizes.get(bestTo - 1)));
+        return Optional.of(curve.name() + (hosts.isEmpty() ? "" : " (" + Words.some(hosts) + ")") + " is an outlier: "
+                + Words.change(Math.exp(Robust.median(Arrays.copyOfRange(gaps, bestFrom, bestTo))))
+                + " than the other " + peers.size() + ", " + Words.sizes(sizes.get(bestFrom), sizes.get(bestTo - 1)));
     }
 
     /** The logarithm of the curve's time over its peers', or 0 unless that is far more than they differ by. */

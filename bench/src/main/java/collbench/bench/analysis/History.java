@@ -1,5 +1,6 @@
 package collbench.bench.analysis;
 
+import collbench.bench.text.Words;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -17,14 +18,14 @@ public final class History {
     /** The runs that a verdict needs. */
     public static final int LEAST_NIGHTS = Noise.LEAST_NIGHTS;
 
-    private final Map<Setup, List<Night>> nights;
+    private final Map<Setup, List<RunSummary>> nights;
     private final List<Acceptance> acceptances;
 
     /** Nights of the same time stay in the order given. */
-    public History(List<Night> nights, List<Acceptance> acceptances) {
+    public History(List<RunSummary> nights, List<Acceptance> acceptances) {
         this.nights = nights.stream()
-                .sorted(Comparator.comparing(Night::time))
-                .collect(Collectors.groupingBy(Night::setup, LinkedHashMap::new, Collectors.toList()));
+                .sorted(Comparator.comparing(RunSummary::time))
+                .collect(Collectors.groupingBy(RunSummary::setup, LinkedHashMap::new, Collectors.toList()));
         this.acceptances = acceptances.stream()
                 .sorted(Comparator.comparing(Acceptance::time))
                 .toList();
@@ -56,7 +57,7 @@ public final class History {
         return acceptances;
     }
 
-    public List<Night> nightsOf(Setup setup) {
+    public List<RunSummary> nightsOf(Setup setup) {
         return nights.getOrDefault(setup, List.of());
     }
 
@@ -70,8 +71,8 @@ public final class History {
      * Judges every night of tonight's set-up, and tonight last. A night that is already here, in the file {@code place},
      * is judged as it was then: neither by itself nor by later nights.
      */
-    public List<Judgement> judge(Night tonight, Path place) {
-        List<Night> all = nightsOf(tonight.setup());
+    public List<Judgement> judge(RunSummary tonight, Path place) {
+        List<RunSummary> all = nightsOf(tonight.setup());
         boolean recorded = all.stream().anyMatch(night -> night.file().equals(place));
         Instant end = recorded ? tonight.time() : Instant.MAX;
         return replay(
@@ -85,18 +86,18 @@ public final class History {
 
     /** Judges every night of a set-up that has some. */
     public List<Judgement> judge(Setup setup) {
-        List<Night> all = nightsOf(setup);
+        List<RunSummary> all = nightsOf(setup);
         return replay(
                 all.subList(0, all.size() - 1), all.getLast(), all.getLast().time());
     }
 
-    private List<Judgement> replay(List<Night> earlier, Night last, Instant end) {
+    private List<Judgement> replay(List<RunSummary> earlier, RunSummary last, Instant end) {
         Judge judge = new Judge();
         Deque<Acceptance> pending = new ArrayDeque<>(acceptancesOf(last.setup()));
         pending.removeIf(accepted -> accepted.night().time().isAfter(end));
         Optional<Acceptance> inForce = Optional.ofNullable(pending.peekLast());
         List<Judgement> judgements = new ArrayList<>();
-        for (Night night : earlier) {
+        for (RunSummary night : earlier) {
             while (!pending.isEmpty() && pending.element().night().time().isBefore(night.time())) {
                 judge.accept(pending.remove().night());
             }
@@ -104,7 +105,7 @@ public final class History {
         }
         pending.forEach(accepted -> judge.accept(accepted.night()));
         Judgement judgement = judge.judge(last);
-        Optional<String> note = judgement.verdict() == Verdict.TOO_LITTLE_HISTORY
+        Optional<String> note = judgement.verdict() == CheckStatus.TOO_LITTLE_HISTORY
                 ? nearest(last.setup())
                 : inForce.map(Acceptance::toString);
         judgements.add(note.map(judgement::noting).orElse(judgement));
@@ -118,7 +119,7 @@ public final class History {
                                 other -> setup.differencesIn(other).size())
                         .thenComparingInt(other -> -nightsOf(other).size()))
                 .map(other -> "the nearest other set-up has "
-                        + Figures.count(nightsOf(other).size(), "run") + ", and differs in "
+                        + Words.count(nightsOf(other).size(), "run") + ", and differs in "
                         + String.join("; ", setup.differencesIn(other)));
     }
 }

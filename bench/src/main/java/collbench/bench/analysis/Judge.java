@@ -3,7 +3,8 @@ package collbench.bench.analysis;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.Baseline.Reading;
-import collbench.bench.analysis.Flukes.Alarms;
+import collbench.bench.analysis.TransientAlarms.Alarms;
+import collbench.bench.text.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,9 +27,9 @@ public final class Judge {
     private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
     private final Set<PointKey> expected = new LinkedHashSet<>();
     private final Deque<List<PointKey>> lastLayouts = new ArrayDeque<>();
-    private final Flukes flukes = new Flukes();
-    private final List<Night> firstNights = new ArrayList<>();
-    private @Nullable Night lastGood;
+    private final TransientAlarms flukes = new TransientAlarms();
+    private final List<RunSummary> firstNights = new ArrayList<>();
+    private @Nullable RunSummary lastGood;
     private int nights;
 
     public Judge() {
@@ -38,13 +39,13 @@ public final class Judge {
     }
 
     /** Judges a night without learning from it. */
-    public Judgement judge(Night night) {
+    public Judgement judge(RunSummary night) {
         Map<Metric, Reading> readings = read(night);
         return judge(alarms(night, readings), readings);
     }
 
     /** Judges a night, which then is part of the past. A failed run teaches nothing. */
-    public Judgement add(Night night) {
+    public Judgement add(RunSummary night) {
         Map<Metric, Reading> readings = read(night);
         Alarms alarms = alarms(night, readings);
         Judgement judgement = judge(alarms, readings);
@@ -86,7 +87,7 @@ public final class Judge {
     }
 
     /** Makes this night's times, and its list of points, the norm. */
-    public void accept(Night night) {
+    public void accept(RunSummary night) {
         baselines.values().forEach(baseline -> baseline.accept(night));
         flukes.accept();
         lastLayouts.clear();
@@ -95,32 +96,32 @@ public final class Judge {
         lastGood = night;
     }
 
-    private Map<Metric, Reading> read(Night night) {
+    private Map<Metric, Reading> read(RunSummary night) {
         Map<Metric, Reading> readings = new EnumMap<>(Metric.class);
         baselines.forEach((metric, baseline) -> readings.put(metric, baseline.read(night)));
         return readings;
     }
 
     private Judgement judge(Alarms alarms, Map<Metric, Reading> readings) {
-        Night night = alarms.night();
+        RunSummary night = alarms.night();
         Reading times = requireNonNull(readings.get(Metric.TIME));
-        List<Finding> findings = new ArrayList<>();
-        List<Finding> doubts = new ArrayList<>();
+        List<SpeedChange> findings = new ArrayList<>();
+        List<SpeedChange> doubts = new ArrayList<>();
         alarms.findings().forEach(finding -> (flukes.doubts(finding, alarms) ? doubts : findings).add(finding));
-        findings.addAll(Finding.of(Metric.TIME, night, times.changes(), times.better()));
+        findings.addAll(SpeedChange.of(Metric.TIME, night, times.changes(), times.better()));
         List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
         int unjudged = times.changes().length - Robust.count(times.changes());
 
-        Verdict verdict = findings.isEmpty() ? Verdict.PASS : Verdict.IMPROVEMENT;
+        CheckStatus verdict = findings.isEmpty() ? CheckStatus.PASS : CheckStatus.IMPROVEMENT;
         if (!failures.isEmpty()) {
-            verdict = night.wrongData ? Verdict.WRONG_DATA : Verdict.FAILED;
-        } else if (findings.stream().anyMatch(Finding::isRegression)) {
-            verdict = Verdict.REGRESSION;
+            verdict = night.wrongData ? CheckStatus.WRONG_DATA : CheckStatus.FAILED;
+        } else if (findings.stream().anyMatch(SpeedChange::isRegression)) {
+            verdict = CheckStatus.REGRESSION;
         } else if (unjudged == times.changes().length) {
-            verdict = Verdict.TOO_LITTLE_HISTORY;
+            verdict = CheckStatus.TOO_LITTLE_HISTORY;
         }
         List<String> notes = unjudged > 0 && unjudged < times.changes().length
-                ? List.of("not judged: " + Figures.count(unjudged, "point") + " that fewer than " + Noise.LEAST_NIGHTS
+                ? List.of("not judged: " + Words.count(unjudged, "point") + " that fewer than " + Noise.LEAST_NIGHTS
                         + " earlier runs have measured")
                 : List.of();
         double[] ratios = Arrays.stream(times.changes()).map(Math::exp).toArray();
@@ -128,8 +129,8 @@ public final class Judge {
     }
 
     /** A slower point has a slower tail too, so a point is named only for the first metric that flags it. */
-    private static Alarms alarms(Night night, Map<Metric, Reading> readings) {
-        List<Finding> findings = new ArrayList<>();
+    private static Alarms alarms(RunSummary night, Map<Metric, Reading> readings) {
+        List<SpeedChange> findings = new ArrayList<>();
         boolean[] named = new boolean[night.keys().size()];
         readings.forEach((metric, reading) -> {
             boolean[] fresh = new boolean[named.length];
@@ -137,14 +138,14 @@ public final class Judge {
                 fresh[i] = reading.worse()[i] && !named[i];
                 named[i] |= fresh[i];
             }
-            List<Finding> found = Finding.of(metric, night, reading.changes(), fresh);
+            List<SpeedChange> found = SpeedChange.of(metric, night, reading.changes(), fresh);
             found.sort((first, second) -> Double.compare(second.ratio(), first.ratio()));
             findings.addAll(found);
         });
         return new Alarms(night, findings);
     }
 
-    private List<String> missing(Night night) {
+    private List<String> missing(RunSummary night) {
         Set<PointKey> present = new HashSet<>(night.timedKeys());
         if (present.containsAll(expected)) {
             return List.of();
@@ -156,8 +157,8 @@ public final class Judge {
                         .add(key.bytes()));
         List<String> failures = new ArrayList<>();
         missing.forEach((series, sizes) -> failures.add("missing: " + series.collective() + " "
-                + Figures.sizes(sizes.first(), sizes.last()) + " (" + series.detail() + "), "
-                + Figures.count(sizes.size(), "point") + " that earlier runs have"));
+                + Words.sizes(sizes.first(), sizes.last()) + " (" + series.detail() + "), "
+                + Words.count(sizes.size(), "point") + " that earlier runs have"));
         return failures;
     }
 }

@@ -1,8 +1,11 @@
 package collbench.bench.analysis;
 
+import collbench.bench.text.Words;
+import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
+import collbench.core.result.Verdict;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,22 +28,34 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a long history holds many.
 public record Judgement(
-        Night night,
-        Verdict verdict,
+        RunSummary night,
+        CheckStatus verdict,
         List<String> failures,
-        List<Finding> findings,
-        List<Finding> doubts,
+        List<SpeedChange> findings,
+        List<SpeedChange> doubts,
         List<String> notes,
         int earlierNights,
-        @Nullable Night lastGood,
+        @Nullable RunSummary lastGood,
         double[] timeRatios) {
     /** By the run's own outcome alone. */
-    public static Judgement withoutHistory(Night night) {
-        Verdict verdict =
-                night.wrongData ? Verdict.WRONG_DATA : night.failures.isEmpty() ? Verdict.PASS : Verdict.FAILED;
+    public static Judgement withoutHistory(RunSummary night) {
+        CheckStatus verdict = night.wrongData
+                ? CheckStatus.WRONG_DATA
+                : night.failures.isEmpty() ? CheckStatus.PASS : CheckStatus.FAILED;
         double[] ratios = new double[night.keys().size()];
         Arrays.fill(ratios, Double.NaN);
         return new Judgement(night, verdict, night.failures, List.of(), List.of(), List.of(), 0, null, ratios);
+    }
+
+    /** The same, for a run that has a verdict of its own. */
+    public static Judgement of(RunResult run, RunSummary night) {
+        Judgement plain = withoutHistory(night);
+        if (run.verdict() != Verdict.UNKNOWN) {
+            return plain;
+        }
+        List<String> reasons = run.allFindings().stream().map(Finding::text).toList();
+        return new Judgement(
+                night, CheckStatus.CANNOT_TELL, List.of(), List.of(), List.of(), reasons, 0, null, plain.timeRatios);
     }
 
     /** For a file that could not be judged at all. */
@@ -48,8 +63,8 @@ public record Judgement(
         RunResult.Builder run = new RunResult.Builder();
         run.status = Status.ERROR;
         run.error = reason;
-        return withoutHistory(
-                new Night(RunGroup.merge(file, List.of(run.build()), List.of()).getFirst(), now));
+        return withoutHistory(new RunSummary(
+                RunGroup.merge(file, List.of(run.build()), List.of()).getFirst(), now));
     }
 
     /** Failed, if the points miss one of the floors. */
@@ -62,7 +77,10 @@ public record Judgement(
     }
 
     private Judgement failedBy(String failure) {
-        Verdict worse = verdict.isBad() ? verdict : Verdict.FAILED;
+        if (failures.contains(failure)) {
+            return this;
+        }
+        CheckStatus worse = verdict.isBad() ? verdict : CheckStatus.FAILED;
         return new Judgement(
                 night, worse, with(failures, failure), findings, doubts, notes, earlierNights, lastGood, timeRatios);
     }
@@ -88,16 +106,19 @@ public record Judgement(
         if (!doubts.isEmpty()) {
             return "nothing certain, but watch " + doubts.getFirst().headline();
         }
-        if (verdict == Verdict.TOO_LITTLE_HISTORY) {
+        if (verdict == CheckStatus.TOO_LITTLE_HISTORY) {
             return "needs " + Noise.LEAST_NIGHTS + " earlier runs of this set-up"
                     + (earlierNights < Noise.LEAST_NIGHTS
                             ? ", and has " + earlierNights + " (" + (Noise.LEAST_NIGHTS - earlierNights) + " more)"
                             : " with these points");
         }
+        if (verdict == CheckStatus.CANNOT_TELL) {
+            return notes.getFirst();
+        }
         long judged = Arrays.stream(timeRatios).filter(Double::isFinite).count();
         return judged == 0
-                ? Figures.count(timeRatios.length, "point") + ", not judged against a history"
-                : Figures.count(judged, "point") + " within the spread of " + earlierNights + " earlier runs";
+                ? Words.count(timeRatios.length, "point") + ", not judged against a history"
+                : Words.count(judged, "point") + " within the spread of " + earlierNights + " earlier runs";
     }
 
     /** What is different from the last good run, each as "nccl: 2.27.7 -> 2.28.3". */
@@ -124,13 +145,13 @@ public record Judgement(
         Set<String> newHosts = new LinkedHashSet<>(night.ranksByHost.keySet());
         newHosts.removeAll(lastGood.ranksByHost.keySet());
         if (!newHosts.isEmpty()) {
-            changes.add("new hosts: " + Figures.some(newHosts));
+            changes.add("new hosts: " + Words.some(newHosts));
         }
         return changes;
     }
 
-    public Optional<Finding> worstRegression() {
-        return findings.stream().filter(Finding::isRegression).findFirst();
+    public Optional<SpeedChange> worstRegression() {
+        return findings.stream().filter(SpeedChange::isRegression).findFirst();
     }
 
     /** The command that looks for the slow node or link behind the worst regression, if there is one. */

@@ -1,8 +1,10 @@
 package collbench.bench.analysis;
 
-import collbench.bench.input.Runs;
+import collbench.bench.results.Runs;
+import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
+import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import collbench.core.result.Settings;
@@ -15,11 +17,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Runs of one set-up that count as one, such as the five collectives of one job's log. */
 public final class RunGroup {
     static final String NETWORK = "network";
+
+    private static final Set<Finding.Kind> TOLD_BY_STATUS = Set.of(
+            Finding.Kind.TIMEOUT,
+            Finding.Kind.BAD_INPUT,
+            Finding.Kind.ERROR,
+            Finding.Kind.INTERRUPTED,
+            Finding.Kind.WRONG_DATA);
 
     private final Path file;
     private final Setup setup;
@@ -41,7 +51,7 @@ public final class RunGroup {
         curves.replaceAll((_, curve) -> middleOfEachSize(curve));
     }
 
-    /** A group for each set-up. Of a point that was measured several times, the middle one stands. */
+    /** A group for each set-up. Of a point that was measured several times, the median is used. */
     public static List<RunGroup> merge(Path file, List<RunResult> runs, List<String> match) {
         return bySetup(runs, match).entrySet().stream()
                 .map(same -> new RunGroup(file, same.getKey(), same.getValue()))
@@ -136,7 +146,7 @@ public final class RunGroup {
         List<String> failures = new ArrayList<>();
         List<Point> wrong = points().stream().filter(RunGroup::isWrong).toList();
         if (!wrong.isEmpty()) {
-            failures.add("wrong data at " + Figures.count(wrong.size(), "point") + ", the first "
+            failures.add("wrong data at " + Words.count(wrong.size(), "point") + ", the first "
                     + Series.of(wrong.getFirst()) + " at "
                     + Sizes.format(wrong.getFirst().bytes()));
         }
@@ -145,8 +155,13 @@ public final class RunGroup {
                 failures.add("the run failed, with status " + run.status().label()
                         + (run.error() == null ? "" : ": " + run.error()));
             }
+            run.allFindings().stream()
+                    .filter(finding ->
+                            !TOLD_BY_STATUS.contains(finding.kind()) && finding.kind() != Finding.Kind.NOT_JUDGED)
+                    .forEach(finding ->
+                            failures.add((finding.kind() == Finding.Kind.SLOW ? "slow: " : "") + finding.text()));
         }
-        if (failures.isEmpty() && runs.stream().allMatch(run -> run.points().isEmpty())) {
+        if (failures.isEmpty() && runs.stream().allMatch(run -> run.points().isEmpty() && run.verdict() == null)) {
             failures.add("the run has no points");
         }
         return failures;

@@ -1,6 +1,7 @@
 package collbench.bench.analysis;
 
-import collbench.bench.input.Runs;
+import collbench.bench.results.Runs;
+import collbench.bench.text.Words;
 import collbench.core.result.Method;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
@@ -101,7 +102,7 @@ public record Setup(Map<String, String> parts) {
                 .filter(rank -> rank.group() == firstGroup)
                 .map(rank -> String.valueOf(rank.rank()))
                 .toList();
-        return groups + " groups, the first of ranks " + Figures.some(members);
+        return groups + " groups, the first of ranks " + Words.some(members);
     }
 
     /** The size range and the warm-up are no part of it: a sweep that shrinks must fail, not start a new history. */

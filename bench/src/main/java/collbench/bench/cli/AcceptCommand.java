@@ -1,8 +1,9 @@
 package collbench.bench.cli;
 
 import collbench.bench.analysis.History;
-import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.RunGroup;
+import collbench.bench.results.HistoryFolder;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ final class AcceptCommand implements Callable<ExitStatus> {
         Flags.refuseIf(reason.isBlank(), "--reason must say why this level is accepted");
         List<RunResult> runs = input.readNamed(file);
         HistoryFolder folder = new HistoryFolder(history);
-        History past = folder.read(input.hints(), List.of(), input::warn);
+        History past = HistoryLoader.load(folder, input.hints(), List.of(), input::warn);
         for (RunGroup group : RunGroup.merge(file, runs, List.of())) {
             Flags.refuseIf(
                     !group.failures().isEmpty(), file + " cannot be accepted: " + String.join("; ", group.failures()));

@@ -1,15 +1,17 @@
 package collbench.bench.cli;
 
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.History;
-import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.Judgement;
-import collbench.bench.analysis.Night;
 import collbench.bench.analysis.RunGroup;
-import collbench.bench.analysis.Verdict;
-import collbench.bench.output.AtomicFile;
+import collbench.bench.analysis.RunSummary;
+import collbench.bench.engine.Crashes;
 import collbench.bench.report.JUnitXml;
 import collbench.bench.report.PrometheusText;
 import collbench.bench.report.VerdictText;
+import collbench.bench.results.AtomicFile;
+import collbench.bench.results.HistoryFolder;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
@@ -66,13 +68,17 @@ final class CheckCommand implements Callable<ExitStatus> {
         List<Judgement> judgements;
         try {
             judgements = judge();
-        } catch (BenchException e) {
+            if (input.out().checkError()) {
+                throw Main.standardOutputFailed();
+            }
+        } catch (RuntimeException | Error failure) {
             // Last night's pass must not stay on the dashboard.
-            save(List.of(Judgement.ofNoRun(file, e.getMessage(), Instant.now())));
-            throw e;
+            String reason = (failure instanceof BenchException known ? known : Crashes.explain(failure)).getMessage();
+            save(List.of(Judgement.ofNoRun(file, reason, Instant.now())));
+            throw failure;
         }
         save(judgements);
-        return Verdict.worstOf(judgements).exitStatus();
+        return CheckStatus.worstOf(judgements).exitStatus();
     }
 
     private List<Judgement> judge() {
@@ -85,7 +91,7 @@ final class CheckCommand implements Callable<ExitStatus> {
         if (record) {
             folder.create();
         }
-        History past = folder.read(input.hints(), options.match(), input::warn);
+        History past = HistoryLoader.load(folder, input.hints(), options.match(), input::warn);
         Path place = folder.placeOf(file, runs);
         List<Judgement> judgements =
                 printed(groups, night -> past.judge(night, place).getLast());
@@ -95,9 +101,9 @@ final class CheckCommand implements Callable<ExitStatus> {
         return judgements;
     }
 
-    private List<Judgement> printed(List<RunGroup> groups, Function<Night, Judgement> judge) {
+    private List<Judgement> printed(List<RunGroup> groups, Function<RunSummary, Judgement> judge) {
         List<Judgement> judgements = groups.stream()
-                .map(group -> options.withFloors(judge.apply(HistoryFolder.night(group)), groups))
+                .map(group -> options.withFloors(judge.apply(HistoryLoader.summary(group)), groups))
                 .sorted(Comparator.comparing(Judgement::verdict).reversed())
                 .toList();
         input.out().print(judgements.stream().map(VerdictText::of).collect(Collectors.joining("\n")));

@@ -1,6 +1,6 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Selection;
+import collbench.bench.engine.Selection;
 import collbench.core.ExitStatus;
 import collbench.core.Named;
 import collbench.core.algorithm.Algorithms;

@@ -1,7 +1,6 @@
 package collbench.bench.cli;
 
 import collbench.bench.doctor.Doctor;
-import collbench.bench.output.SweepOutputs;
 import collbench.core.ExitStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,15 +26,15 @@ final class DoctorCommand extends Invocation implements Callable<ExitStatus> {
 
     @Option(
             names = {"-T", "--timeout"},
-            paramLabel = "SECONDS",
-            description = "Under a launcher, how long to wait for the other ranks; 0 for ever (60).")
-    private int timeoutSeconds = 60;
+            paramLabel = "TIME",
+            description = "Under a launcher, how long to wait for the other ranks; 0 for ever (60s).")
+    private String timeout = "60s";
 
     @Override
     public ExitStatus call() {
-        List<String> words = new ArrayList<>(List.of("--timeout=" + timeoutSeconds));
+        List<String> words = new ArrayList<>(List.of("--timeout=" + timeout));
         Optional.ofNullable(mpiLibrary).ifPresent(path -> words.add("--mpi-library=" + path));
         JobOptions job = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
-        return Doctor.run(job.request(words, SweepOutputs.none(), Optional.empty()));
+        return Doctor.run(job.request(words, Optional.empty()), out()::println, Runtime.getRuntime()::halt);
     }
 }

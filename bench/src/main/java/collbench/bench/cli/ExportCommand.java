@@ -2,9 +2,9 @@ package collbench.bench.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import collbench.bench.input.Runs;
-import collbench.bench.output.ResultCsv;
-import collbench.bench.output.ResultJson;
+import collbench.bench.results.ResultCsv;
+import collbench.bench.results.ResultJson;
+import collbench.bench.results.Runs;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;

@@ -1,6 +1,6 @@
 package collbench.bench.cli;
 
-import collbench.bench.sweep.Choice;
+import collbench.bench.experiment.sweep.Choice;
 import collbench.core.BenchException;
 import java.util.List;
 import java.util.function.Function;

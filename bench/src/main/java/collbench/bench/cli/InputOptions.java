@@ -1,8 +1,8 @@
 package collbench.bench.cli;
 
 import collbench.bench.analysis.RunGroup;
-import collbench.bench.input.Hints;
-import collbench.bench.input.ResultFiles;
+import collbench.bench.results.Hints;
+import collbench.bench.results.ResultFiles;
 import collbench.core.collective.Collectives;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;

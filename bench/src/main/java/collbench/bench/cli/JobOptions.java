@@ -1,13 +1,13 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Request;
-import collbench.bench.cluster.Split;
-import collbench.bench.output.SweepOutputs;
-import collbench.bench.watch.Timeouts;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.Split;
+import collbench.bench.engine.watch.Timeouts;
 import collbench.core.Named;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.MemoryKind;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of every command that starts ranks: which libraries, how many ranks, and how long to wait for them. */
-public final class JobOptions {
+final class JobOptions {
     @Option(
             names = "--backend",
             paramLabel = "NAME",
@@ -72,17 +72,17 @@ public final class JobOptions {
 
     @Option(
             names = {"-T", "--timeout"},
-            paramLabel = "SECONDS",
+            paramLabel = "TIME",
             description =
-                    "How long the job may make no progress; 0 for ever. By default the larger of 120 and 20 batches.")
-    private @Nullable Integer timeoutSeconds;
+                    "How long the job may make no progress, such as 30s or 5m; 0 for ever. By default the longer of 120s and 20 batches.")
+    private @Nullable String timeout;
 
     @Option(
             names = "--startup-timeout",
-            paramLabel = "SECONDS",
+            paramLabel = "TIME",
             description =
-                    "The same while the libraries connect. By default 300 and 1 for every 4 ranks, or -T if that is longer.")
-    private @Nullable Integer startUpSeconds;
+                    "The same while the libraries connect. By default 300s and 1s for every 4 ranks, or -T if that is longer.")
+    private @Nullable String startUpTimeout;
 
     @Option(
             names = {"-y", "--stream_null"},
@@ -117,18 +117,18 @@ public final class JobOptions {
     private int parallelInit;
 
     @Option(names = "--label", paramLabel = "KEY=VALUE", description = "Stored in the result. Repeatable.")
-    private Map<String, String> labels = new LinkedHashMap<>();
+    private List<String> labels = new ArrayList<>();
 
     /** nccl-tests spells its memory report {@code --memory 1}. */
     boolean asksForMemoryReport() {
         return memory.contains("1");
     }
 
-    public Request request(List<String> arguments, SweepOutputs outputs) {
-        return request(arguments, outputs, Split.from(System.getenv()));
+    Request request(List<String> arguments) {
+        return request(arguments, Split.from(System.getenv()));
     }
 
-    Request request(List<String> arguments, SweepOutputs outputs, Optional<Split> split) {
+    Request request(List<String> arguments, Optional<Split> split) {
         Flags.isOn("-p", parallelInit);
         Flags.refuseIf(
                 !List.of(BackendOptions.FFM, BackendOptions.MPIJAVA).contains(binding),
@@ -139,7 +139,6 @@ public final class JobOptions {
         Flags.refuseIf(
                 network != null && "socket".equals(transport),
                 "--network rdma forbids the TCP that --transport socket selects; leave one out");
-        Flags.refuseIf(labels.containsKey(""), "--label needs a key before its =");
         Optional<String> kind =
                 memory.stream().filter(word -> !word.matches("[01]")).reduce((_, last) -> last);
         OptionalInt gpusPerThread = optional("-g", gpus, 1, 1024);
@@ -159,15 +158,29 @@ public final class JobOptions {
                 arguments,
                 backend,
                 options,
+                binding,
                 threads,
                 gpusPerThread,
                 split,
-                new Timeouts(
-                        optional("-T", timeoutSeconds, 0, Integer.MAX_VALUE),
-                        optional("--startup-timeout", startUpSeconds, 0, Integer.MAX_VALUE)),
+                new Timeouts(time("-T", timeout), time("--startup-timeout", startUpTimeout)),
                 network != null,
-                labels,
-                outputs);
+                labels());
+    }
+
+    /** Not left to picocli, which takes a quotation mark in the text for one of its own. */
+    private Map<String, String> labels() {
+        Map<String, String> byKey = new LinkedHashMap<>();
+        for (String label : labels) {
+            String[] parts = label.split("=", 2);
+            Flags.refuseIf(parts.length < 2, "--label '" + label + "' must read KEY=VALUE");
+            Flags.refuseIf(parts[0].isEmpty(), "--label needs a key before its =");
+            byKey.put(parts[0], parts[1]);
+        }
+        return byKey;
+    }
+
+    private static Optional<Duration> time(String flag, @Nullable String text) {
+        return Optional.ofNullable(text).map(_ -> Durations.parse(flag, text, "s"));
     }
 
     private static OptionalInt optional(String flag, @Nullable Integer value, int lowest, int highest) {

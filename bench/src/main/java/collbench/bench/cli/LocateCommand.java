@@ -1,22 +1,18 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.Request;
-import collbench.bench.cluster.Split;
-import collbench.bench.locate.Locate;
-import collbench.bench.output.SweepOutputs;
-import collbench.bench.sweep.SizeRange;
-import collbench.core.ExitStatus;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.RunListener;
+import collbench.bench.engine.Split;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.experiment.locate.Locate;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The arguments of {@code locate}. */
@@ -24,8 +20,9 @@ import picocli.CommandLine.Option;
         name = "locate",
         sortOptions = false,
         abbreviateSynopsis = true,
-        description = "Finds the host, rank or link that is slow, by timing pairs of ranks. Exits 1 if there is one.")
-final class LocateCommand extends Invocation implements Callable<ExitStatus> {
+        description =
+                "Finds the host, rank or link that is slow, by timing pairs of ranks. Exits 1 if there is one, and 5 if it cannot tell.")
+final class LocateCommand extends MeasuringCommand {
     @Option(
             names = {"-b", "--minbytes"},
             paramLabel = "SIZE",
@@ -57,32 +54,23 @@ final class LocateCommand extends Invocation implements Callable<ExitStatus> {
             description = "Write the faulty hosts here, for sbatch --exclude.")
     private @Nullable Path excludeFile;
 
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            description = "A .json result, or an .html report with a heat map. Repeatable.")
-    private List<Path> outputs = new ArrayList<>();
-
-    @Mixin
-    private JobOptions job = new JobOptions();
+    @Override
+    protected Supplier<Locate> experiments(Request request) {
+        Locate locate = new Locate(sizes(), allPairs);
+        return () -> locate;
+    }
 
     @Override
-    public ExitStatus call() {
-        for (Path output : outputs) {
-            Flags.refuseIf(
-                    !output.toString().matches("(?is).*\\.(json|html)"),
-                    "--output " + output + ": for locate the name must end in .json or .html");
-        }
-        List<String> arguments = new ArrayList<>(List.of("locate"));
-        arguments.addAll(arguments());
-        Request request = job.request(arguments, SweepOutputs.of(outputs, Optional.empty()), Optional.empty());
-        Optional<Split> split = Split.from(System.getenv());
-        Locate locate = new Locate(sizes(), allPairs, Optional.ofNullable(excludeFile));
-        return Cluster.run(request, (worker, network) -> {
-            split.ifPresent(_ -> worker.warn("locate pairs the ranks itself, so NCCL_TESTS_SPLIT does not apply"));
-            network.check();
-            return locate.run(worker);
-        });
+    Request request(JobOptions options) {
+        // It is refused if it is malformed, and otherwise does not apply.
+        Split.from(System.getenv());
+        return options.request(
+                Stream.concat(Stream.of("locate"), arguments().stream()).toList(), Optional.empty());
+    }
+
+    @Override
+    List<RunListener> listeners() {
+        return excludeFile == null ? List.of() : List.of(new ExcludeFile(excludeFile));
     }
 
     /** Both ends are always among them. */

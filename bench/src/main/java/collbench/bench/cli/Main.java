@@ -2,11 +2,15 @@ package collbench.bench.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.Journal;
-import collbench.bench.cluster.Launched;
+import collbench.bench.engine.Crashes;
+import collbench.bench.engine.LaunchInfo;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.ResultRecorder;
+import collbench.bench.engine.lifecycle.Engine;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
+import collbench.core.Spelling;
+import collbench.core.collective.Collectives;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -19,6 +23,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** Picks the command, and turns its outcome into an exit status. */
@@ -26,60 +31,128 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        exit(arguments, Main::run);
+    }
+
+    /** For a program that has one command of its own, and has been through the launcher. */
+    public static void runAndExit(Callable<ExitStatus> command, String[] arguments) {
+        exit(arguments, (words, out, err) -> run(command, words, out, err));
+    }
+
+    public static ExitStatus run(List<String> words, PrintWriter out, PrintWriter err) {
+        String first = words.isEmpty() ? "" : words.getFirst();
+        if (first.equals("help")) {
+            return run(
+                    Stream.concat(words.stream().skip(1).limit(1), Stream.of("--help"))
+                            .toList(),
+                    out,
+                    err);
+        }
+        Supplier<Callable<ExitStatus>> named = Commands.BY_NAME.get(first);
+        if (named != null) {
+            return run(named.get(), words.subList(1, words.size()), out, err);
+        }
+        SweepCommand sweep = new SweepCommand();
+        boolean isSweep = !first.matches("[a-z]+")
+                || first.equals("all")
+                || Collectives.find(first).isPresent();
+        String hint = isSweep
+                ? ""
+                : Spelling.hint(
+                        first,
+                        Stream.concat(Commands.BY_NAME.keySet().stream(), Stream.of("help"))
+                                .toList());
+        return hint.isEmpty()
+                ? run(sweep, words, out, err)
+                : refuse(sweep, BenchException.badInput("unknown command '" + first + "'" + hint), err);
+    }
+
+    static BenchException standardOutputFailed() {
+        return BenchException.badEnvironment(
+                "cannot write to standard output: its disk is full, or its reader has gone");
+    }
+
+    private interface Program {
+        ExitStatus run(List<String> words, PrintWriter out, PrintWriter err);
+    }
+
+    private static void exit(String[] arguments, Program program) {
         Locale.setDefault(Locale.ROOT);
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         List<String> words = MpirunArguments.restore(List.of(arguments), Path.of(""));
-        System.exit(run(words, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8))
-                .code());
+        System.exit(
+                program.run(words, new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8))
+                        .code());
     }
 
-    public static ExitStatus run(List<String> words, PrintWriter out, PrintWriter err) {
-        Supplier<Callable<ExitStatus>> named = words.isEmpty() ? null : Commands.BY_NAME.get(words.getFirst());
-        Callable<ExitStatus> command = named == null ? new SweepCommand() : named.get();
+    private static ExitStatus run(Callable<ExitStatus> command, List<String> words, PrintWriter out, PrintWriter err) {
         CommandLine parser = new CommandLine(command).setOut(out).setErr(err);
         // As with getopt, the last of a repeated flag wins, so that a job script can override its own defaults.
         parser.setOverwrittenOptionsAllowed(true).setExpandAtFiles(false).setUsageHelpWidth(110);
         try {
-            parser.parseArgs(words.subList(named == null ? 0 : 1, words.size()).toArray(String[]::new));
-            if (parser.isUsageHelpRequested() || parser.isVersionHelpRequested()) {
-                if (Launched.fromEnvironment().rank() == 0) {
-                    out.print(
-                            parser.isUsageHelpRequested()
-                                    ? usage(parser, named == null)
-                                    : "collbench " + Journal.VERSION + "\n");
-                }
-                return ExitStatus.OK;
+            parser.parseArgs(words.toArray(String[]::new));
+            boolean asksForText = parser.isUsageHelpRequested() || parser.isVersionHelpRequested();
+            if (asksForText && LaunchInfo.fromEnvironment().rank() == 0) {
+                out.print(
+                        parser.isUsageHelpRequested()
+                                ? HelpText.of(parser)
+                                : "collbench " + ResultRecorder.VERSION + "\n");
             }
-            return command.call();
+            ExitStatus status = asksForText ? ExitStatus.OK : command.call();
+            // A run has already made that a part of its outcome.
+            if ((asksForText || !(command instanceof MeasuringCommand)) && out.checkError()) {
+                return say(standardOutputFailed(), err);
+            }
+            return status;
         } catch (CommandLine.ParameterException e) {
-            return Cluster.refuse(BenchException.badInput(firstLine(e)), err);
+            return refuse(command, BenchException.badInput(firstLine(e)), err);
         } catch (BenchException e) {
-            return Cluster.refuse(e, err);
+            return refuse(command, e, err);
         } catch (IOException | UncheckedIOException e) {
-            return Cluster.refuse(BenchException.badInput(e.toString()), err);
-        } catch (Exception bug) {
-            bug.printStackTrace(err);
-            return ExitStatus.BAD_ENVIRONMENT;
+            return refuse(command, BenchException.badInput(e.toString()), err);
+        } catch (Exception | Error crash) {
+            if (!Crashes.isOutOfMemory(crash)) {
+                crash.printStackTrace(err);
+            }
+            return say(Crashes.explain(crash), err);
         } finally {
             out.flush();
             err.flush();
         }
     }
 
+    /** The ranks of a job say it once, and none is left waiting for this one. */
+    private static ExitStatus refuse(Callable<ExitStatus> command, BenchException failure, PrintWriter err) {
+        boolean joinsJob = command instanceof MeasuringCommand || command instanceof DoctorCommand;
+        return joinsJob && LaunchInfo.fromEnvironment().mayHavePeers()
+                ? new Engine(Request.NONE, List.of(new Messages(err)), Runtime.getRuntime()::halt).refuse(failure)
+                : say(failure, err);
+    }
+
+    private static ExitStatus say(BenchException failure, PrintWriter err) {
+        err.println("collbench: " + failure.getMessage());
+        return failure.status();
+    }
+
     private static String firstLine(CommandLine.ParameterException e) {
         String message =
                 Objects.toString(e.getMessage(), "").lines().findFirst().orElse("");
+        if (e instanceof CommandLine.UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
+            String typed = unknown.getUnmatched().getFirst().split("=", 2)[0];
+            return message
+                    + (typed.length() > 2
+                            ? Spelling.hint(
+                                    typed,
+                                    e.getCommandLine()
+                                            .getCommandSpec()
+                                            .optionsMap()
+                                            .keySet())
+                            : "");
+        }
         // picocli wraps what a converter throws in words of its own.
         return e.getCause() instanceof BenchException cause
                 ? message.replaceFirst(": .*", ": ") + cause.getMessage()
                 : message;
-    }
-
-    private static String usage(CommandLine parser, boolean withCommands) {
-        if (withCommands) {
-            Commands.BY_NAME.forEach((name, command) -> parser.addSubcommand(name, command.get()));
-        }
-        return parser.getUsageMessage(CommandLine.Help.Ansi.OFF);
     }
 }

@@ -1,19 +1,17 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.Request;
-import collbench.bench.output.SweepOutputs;
-import collbench.bench.sweep.Choice;
-import collbench.bench.sweep.Overhead;
-import collbench.bench.sweep.SizeRange;
-import collbench.core.ExitStatus;
-import collbench.core.backend.BackendOptions;
+import collbench.bench.engine.Experiment;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.experiment.overhead.Overhead;
+import collbench.bench.experiment.sweep.Choice;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.result.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +23,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         abbreviateSynopsis = true,
         description = "Compares this harness with a C loop, on the same MPI and buffers, in one job.")
-final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
+final class OverheadCommand extends MeasuringCommand {
     @Parameters(paramLabel = "COLLECTIVE", description = "A list, or all (all_reduce).")
     private List<String> collectives = new ArrayList<>();
 
@@ -38,15 +36,18 @@ final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
             description = "How long to alternate at each size (500ms).")
     private String timePerPoint = "500ms";
 
-    @Mixin
-    private JobOptions job = new JobOptions();
-
     @Override
-    public ExitStatus call() {
-        Request request = job.request(arguments(), SweepOutputs.none());
+    Request request(JobOptions options) {
+        Request request = options.request(
+                Stream.concat(Stream.of("overhead"), arguments().stream()).toList());
         Flags.refuseIf(
                 !request.backend().equals(Request.AUTO) && !request.backend().equals("mpi"),
                 "overhead compares MPI's bindings with C, so --backend must be mpi");
+        return request.onBothMpiBindings();
+    }
+
+    @Override
+    protected Supplier<Experiment> experiments(Request request) {
         Choice<Collective> chosen = Flags.choose(
                 collectives.isEmpty() ? "all_reduce" : String.join(",", collectives),
                 Collectives.ALL,
@@ -54,10 +55,6 @@ final class OverheadCommand extends Invocation implements Callable<ExitStatus> {
         SizeRange range = sizes.range();
         Method method = new TimingOptions().method(request, range);
         long budgetNs = TimingOptions.nanoseconds(timePerPoint);
-        // Only their own MPI_Init makes the Java bindings usable.
-        return Cluster.run(request.withBackend("mpi"), BackendOptions.MPIJAVA, (worker, network) -> {
-            network.check();
-            return new Overhead(worker, method, budgetNs).run(chosen.values(), range);
-        });
+        return () -> Overhead.of(chosen.values(), range, method, budgetNs);
     }
 }

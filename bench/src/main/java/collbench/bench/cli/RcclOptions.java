@@ -1,9 +1,9 @@
 package collbench.bench.cli;
 
-import collbench.bench.output.Placements;
-import collbench.bench.output.RcclReport;
-import collbench.bench.sweep.Scope;
-import collbench.bench.sweep.SizeRange;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.experiment.sweep.Scope;
+import collbench.bench.results.Placements;
+import collbench.bench.results.RcclReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,16 +1,17 @@
 package collbench.bench.cli;
 
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.History;
-import collbench.bench.analysis.HistoryFolder;
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.Judgement;
-import collbench.bench.analysis.Night;
 import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.RunSummary;
 import collbench.bench.analysis.Setup;
-import collbench.bench.analysis.Verdict;
-import collbench.bench.output.AtomicFile;
 import collbench.bench.report.HtmlReport;
 import collbench.bench.report.ReportInput;
+import collbench.bench.results.AtomicFile;
+import collbench.bench.results.HistoryFolder;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ final class ReportCommand implements Callable<ExitStatus> {
                 .toList();
         List<String> skipped = new ArrayList<>();
         History past = History.joined(folders.stream()
-                .map(folder -> folder.read(input.hints(), options.match(), skipped::add))
+                .map(folder -> HistoryLoader.load(folder, input.hints(), options.match(), skipped::add))
                 .toList());
         skipped.forEach(input::warn);
 
@@ -75,7 +76,7 @@ final class ReportCommand implements Callable<ExitStatus> {
         List<RunGroup> groups = options.groups(file, runs);
         sides.addAll(groups);
         for (RunGroup group : groups) {
-            Night night = HistoryFolder.night(group);
+            RunSummary night = HistoryLoader.summary(group);
             if (!folders.isEmpty()) {
                 Path place = folders.stream()
                         .map(folder -> folder.placeOf(file, runs))
@@ -93,7 +94,7 @@ final class ReportCommand implements Callable<ExitStatus> {
     private void addLatest(Setup setup, History past) {
         List<Judgement> timeline = past.judge(setup);
         List<RunGroup> groups = timeline.reversed().stream()
-                .limit(timeline.getLast().verdict() == Verdict.TOO_LITTLE_HISTORY ? History.LEAST_NIGHTS : 1)
+                .limit(timeline.getLast().verdict() == CheckStatus.TOO_LITTLE_HISTORY ? History.LEAST_NIGHTS : 1)
                 .map(judgement -> judgement.night().file())
                 .distinct()
                 .flatMap(file -> RunGroup.merge(file, input.read(file), options.match()).stream())

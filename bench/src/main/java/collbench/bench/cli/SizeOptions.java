@@ -1,6 +1,6 @@
 package collbench.bench.cli;
 
-import collbench.bench.sweep.SizeRange;
+import collbench.bench.engine.measure.SizeRange;
 import collbench.core.Sizes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

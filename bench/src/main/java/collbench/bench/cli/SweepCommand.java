@@ -1,16 +1,14 @@
 package collbench.bench.cli;
 
 import collbench.bench.analysis.BusbwFloor;
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.Request;
-import collbench.bench.output.NcclTable;
-import collbench.bench.output.SweepOutputs;
-import collbench.bench.sweep.Plan;
-import collbench.bench.sweep.Sampling;
-import collbench.bench.sweep.Scope;
-import collbench.bench.sweep.SizeRange;
-import collbench.bench.sweep.Sweep;
-import collbench.core.ExitStatus;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.measure.Sampling;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.experiment.sweep.Scope;
+import collbench.bench.experiment.sweep.Sweep;
+import collbench.bench.experiment.sweep.SweepOptions;
+import collbench.bench.report.OutputFiles;
+import collbench.bench.results.NcclTable;
 import collbench.core.Named;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.collective.AllToAllV;
@@ -23,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +35,7 @@ import picocli.CommandLine.Parameters;
         abbreviateSynopsis = true,
         description =
                 "Sweeps collectives over message sizes, with the flags and the table of nccl-tests. Start it with mpirun, or alone with -t or -g.")
-final class SweepCommand extends Invocation implements Callable<ExitStatus> {
+final class SweepCommand extends MeasuringCommand {
     private static final int DEFAULT_DEVICE_CTAS = 16;
 
     @Parameters(
@@ -75,9 +73,6 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
     private String algorithms = "library";
 
     @Mixin
-    private JobOptions job = new JobOptions();
-
-    @Mixin
     private TimingOptions timing = new TimingOptions();
 
     @Option(
@@ -85,12 +80,6 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
             paramLabel = "N",
             description = "Run through the sizes N times (1); 0 for ever.")
     private int cycles = 1;
-
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            description = "Save the result; the ending picks the format. Repeatable.")
-    private List<Path> outputs = new ArrayList<>();
 
     @Option(
             names = {"-J", "--output_file"},
@@ -145,17 +134,41 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
 
+    private OutputFiles files = OutputFiles.none();
+
     @Override
-    public ExitStatus call() {
+    protected Supplier<Sweep> experiments(Request request) {
+        SweepOptions options = options(request);
+        return () -> new Sweep(options);
+    }
+
+    @Override
+    Request request(JobOptions options) {
         refuseWhatIsNotBuilt();
         rccl.refuseWhatIsNotBuilt(arguments());
-        NcclTable.Columns columns = new NcclTable.Columns(
+        return super.request(options);
+    }
+
+    @Override
+    OutputFiles files(List<Path> paths) {
+        OutputFiles named = OutputFiles.of(paths, Optional.ofNullable(ncclJson), columns());
+        files = rccl.report(scope(), sizes.range()).map(named::with).orElse(named);
+        return files;
+    }
+
+    @Override
+    Console console() {
+        return new SweepConsole(columns(), minAverageBusbw(), cycles == 0, () -> files.ncclJsonPaths());
+    }
+
+    private NcclTable.Columns columns() {
+        return new NcclTable.Columns(
                 Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip, rccl.placements());
-        SweepOutputs files = SweepOutputs.of(outputs, Optional.ofNullable(ncclJson), columns);
+    }
+
+    private SweepOptions options(Request request) {
         SizeRange range = sizes.range();
-        Request request = job.request(
-                arguments(), rccl.report(scope(), range).map(files::with).orElse(files));
-        Plan plan = new Plan(
+        return new SweepOptions(
                 scope(),
                 range,
                 timing.method(request, range),
@@ -163,11 +176,10 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
                         timing.budgetNs(), timing.tailSamples(), Flags.inRange("-K", perIterationSkip, 0, 1_000_000)),
                 Flags.atLeast("-N", cycles, 0),
                 rccl.delayUs(),
-                columns,
-                Flags.isOn("-M", memoryReport) || job.asksForMemoryReport(),
+                rccl.placements(),
+                Flags.isOn("-M", memoryReport) || job().asksForMemoryReport(),
                 floors.stream().map(BusbwFloor::parse).toList(),
-                minAverageBusbw(System.getenv("NCCL_TESTS_MIN_BW")));
-        return Cluster.run(request, (worker, network) -> new Sweep(plan, worker, network).run());
+                minAverageBusbw());
     }
 
     private Scope scope() {
@@ -198,7 +210,8 @@ final class SweepCommand extends Invocation implements Callable<ExitStatus> {
         }
     }
 
-    private static OptionalDouble minAverageBusbw(@Nullable String text) {
+    private static OptionalDouble minAverageBusbw() {
+        String text = System.getenv("NCCL_TESTS_MIN_BW");
         if (text == null || text.isBlank()) {
             return OptionalDouble.empty();
         }

@@ -46,4 +46,8 @@ public final class ThisProcess {
             Runtime.getRuntime().halt(128 + SIGKILL);
         }
     }
+
+    static boolean errorStreamIsTerminal() {
+        return (int) Libc.call("isatty", 2) == 1 && !"dumb".equals(System.getenv("TERM"));
+    }
 }

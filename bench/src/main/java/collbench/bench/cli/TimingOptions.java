@@ -1,7 +1,7 @@
 package collbench.bench.cli;
 
-import collbench.bench.cluster.Request;
-import collbench.bench.sweep.SizeRange;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.measure.SizeRange;
 import collbench.core.result.Method;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +87,7 @@ final class TimingOptions {
     @Option(
             names = "--time-per-point",
             paramLabel = "TIME",
-            description = "The budget of the batches, and again of the tails (100ms). Units: ms (default), s.")
+            description = "The budget of the batches, and again of the tails (100ms). Units: ms (default), s, m, h.")
     private String timePerPoint = "100ms";
 
     @Option(
@@ -143,10 +143,6 @@ final class TimingOptions {
     }
 
     static long nanoseconds(String timePerPoint) {
-        Flags.refuseIf(
-                !timePerPoint.matches("\\d{1,6}(\\.\\d+)? ?(ms|s)?"),
-                "--time-per-point '" + timePerPoint + "' is not a time; write it as 100ms or 2s");
-        double number = Double.parseDouble(timePerPoint.replaceAll("[ ms]", ""));
-        return (long) (number * (timePerPoint.matches(".*[^m]s") ? 1e9 : 1e6));
+        return Durations.parse("--time-per-point", timePerPoint, "ms").toNanos();
     }
 }

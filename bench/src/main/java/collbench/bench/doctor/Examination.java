@@ -1,9 +1,9 @@
 package collbench.bench.doctor;
 
-import collbench.bench.cluster.Launched;
-import collbench.bench.cluster.Request;
-import collbench.bench.cluster.Selection;
-import collbench.bench.cluster.Split;
+import collbench.bench.engine.LaunchInfo;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.Selection;
+import collbench.bench.engine.Split;
 import collbench.bench.node.Port;
 import collbench.bench.node.Procfs;
 import collbench.bench.node.Sysfs;
@@ -22,7 +22,7 @@ import java.util.TreeMap;
  * @param description what is installed, and what each backend would use
  * @param facts those that should be equal on all ranks
  */
-record Examination(List<String> description, Map<String, String> facts, List<Finding> findings) {
+record Examination(List<String> description, Map<String, String> facts, List<Fault> findings) {
     static Examination ofThisProcess(Request request) {
         Map<String, String> environment =
                 new TreeMap<>(NcclSettings.ofThisProcess("rccl").values());
@@ -32,9 +32,9 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         settings.keySet().stream().filter(name -> name.startsWith("UCX_")).forEach(Libc::unsetenv);
         Installation installation = new Installation(request.options(), environment);
         Sysfs sysfs = Sysfs.ofThisHost();
-        Network network = Network.of(sysfs, Procfs.networkInterfaces(), Procfs.lockedMemoryLimitBytes());
+        NetworkChecks network = NetworkChecks.of(sysfs, Procfs.networkInterfaces(), Procfs.lockedMemoryLimitBytes());
 
-        List<Finding> findings = new ArrayList<>(new Variables(installation.catalogues).check(environment));
+        List<Fault> findings = new ArrayList<>(new Variables(installation.catalogues).check(environment));
         installation.openMpi.ifPresent(info -> findings.addAll(info.check(without(findings, settings))));
         findings.addAll(Folders.check(without(findings, environment)));
         findings.addAll(network.check(without(findings, settings), installation.libraries.getOrDefault("ucx", "")));
@@ -42,7 +42,7 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         try {
             Split.from(settings);
         } catch (BenchException malformed) {
-            findings.add(Finding.of(malformed.getMessage(), "correct it, or unset it"));
+            findings.add(Fault.of(malformed.getMessage(), "correct it, or unset it"));
         }
         findings.replaceAll(finding ->
                 finding.variable().isEmpty() || System.getenv(finding.variable()) != null ? finding : finding.inFile());
@@ -57,14 +57,14 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
     }
 
     /** One finding for each variable is enough. */
-    private static Map<String, String> without(List<Finding> findings, Map<String, String> variables) {
+    private static Map<String, String> without(List<Fault> findings, Map<String, String> variables) {
         Map<String, String> rest = new TreeMap<>(variables);
         findings.forEach(finding -> rest.remove(finding.variable()));
         return rest;
     }
 
     private static List<String> describe(
-            Request request, Map<String, String> versions, Installation installation, Network network) {
+            Request request, Map<String, String> versions, Installation installation, NetworkChecks network) {
         List<String> lines = new ArrayList<>(List.of("Installed"));
         versions.forEach((name, version) -> lines.add(row(name, version)));
         installation.unchecked.forEach(note -> lines.add(row("not checked", note)));
@@ -73,7 +73,8 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         for (Port port : network.ports()) {
             lines.add(row(
                     port.name(),
-                    port.linkLayer() + ", " + port.state() + (port.up() ? ", " + Network.rate(port.rateGbS()) : "")));
+                    port.linkLayer() + ", " + port.state()
+                            + (port.up() ? ", " + NetworkChecks.rate(port.rateGbS()) : "")));
         }
         network.managementPorts().forEach(port -> lines.add(row(port.name(), "manages switches, not judged")));
         List<String> slingshot = Sysfs.ofThisHost().slingshotAdapters();
@@ -86,13 +87,13 @@ record Examination(List<String> description, Map<String, String> facts, List<Fin
         lines.add(row("locked memory", lockedBytes == Long.MAX_VALUE ? "unlimited" : lockedBytes / 1024 + " KiB"));
         lines.add("Backends");
         installation.backends.forEach((name, uses) -> lines.add(row(name, uses)));
-        String alone = automatic(request, new Launched(false, 0, 1));
-        String launched = automatic(request, new Launched(true, 0, 2));
+        String alone = automatic(request, new LaunchInfo(false, 0, 1));
+        String launched = automatic(request, new LaunchInfo(true, 0, 2));
         lines.add(row("auto", alone.equals(launched) ? alone : launched + " under a launcher, else " + alone));
         return lines;
     }
 
-    private static String automatic(Request request, Launched launched) {
+    private static String automatic(Request request, LaunchInfo launched) {
         Selection selection = Selection.of(request, launched);
         return selection.backend().label() + " on " + selection.memory().label() + " memory";
     }

@@ -1,6 +1,7 @@
 package collbench.bench.doctor;
 
 import collbench.bench.node.Sysfs;
+import collbench.core.Spelling;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +38,8 @@ final class Folders {
 
     private Folders() {}
 
-    static List<Finding> check(Map<String, String> environment) {
-        List<Finding> findings = new ArrayList<>();
+    static List<Fault> check(Map<String, String> environment) {
+        List<Fault> findings = new ArrayList<>();
         for (String variable : VARIABLES) {
             List<Path> paths = of(environment, variable);
             paths.stream()
@@ -48,9 +49,9 @@ final class Folders {
                     // Java's own launcher adds its folders when the path leads to another Java.
                     .filter(path -> !path.startsWith(System.getProperty("java.home")))
                     .filter(path -> !hasTwin(path, paths))
-                    .forEach(path -> findings.add(new Finding(
+                    .forEach(path -> findings.add(new Fault(
                             variable,
-                            variable + " names " + Finding.visible(path.toString()) + ", which does not exist",
+                            variable + " names " + Fault.visible(path.toString()) + ", which does not exist",
                             lookalike(path)
                                             .map(meant -> "write " + meant + " if that was meant, or ")
                                             .orElse("") + "take it out")));

@@ -36,7 +36,7 @@ final class Installation {
     final List<String> unchecked = new ArrayList<>();
 
     final List<Catalogue> catalogues = new ArrayList<>();
-    final List<Finding> findings = new ArrayList<>();
+    final List<Fault> findings = new ArrayList<>();
     final Optional<OmpiInfo> openMpi;
 
     private final Map<String, String> environment;
@@ -77,13 +77,13 @@ final class Installation {
         } catch (BenchException missing) {
             backends.put(backend.label(), "cannot run: " + missing.getMessage());
             if (gpus.contains(backend.memories().getFirst())) {
-                findings.add(Finding.of(
+                findings.add(Fault.of(
                         "the host has a GPU, but " + missing.getMessage(),
                         "install it, or add its folder to LD_LIBRARY_PATH"));
             } else if (backend.features().contains(Backend.Feature.USES_MPI)
                     && (options.mpiLibrary().isPresent()
                             || Tool.near(programPath(), "mpirun").isPresent())) {
-                findings.add(Finding.of(
+                findings.add(Fault.of(
                         missing.getMessage(), "load the modules that this MPI was built with, or give --mpi-library"));
             }
         }
@@ -116,7 +116,8 @@ final class Installation {
                 libraries.put(name + "_path", library.toString());
                 Map<String, Syntax> own = variablesIn(Stream.of(library));
                 boolean tells = !own.isEmpty();
-                own.putAll(variablesIn(NcclPlugins.of(library, environment, NcclPlugins.LOADER_CACHE).stream()));
+                own.putAll(
+                        variablesIn(PluginVariables.of(library, environment, PluginVariables.LOADER_CACHE).stream()));
                 String label = name.toUpperCase(Locale.ROOT);
                 catalogues.add(new Catalogue(
                         label + " " + libraries.get(name),
@@ -139,7 +140,7 @@ final class Installation {
             // Before 5.0 Open MPI leaves ROCm to UCX.
             if (!info.builtFor(gpu)
                     && !(gpu.equals("rocm") && names.stream().anyMatch(name -> name.startsWith("UCX_ROCM_")))) {
-                findings.add(Finding.of(
+                findings.add(Fault.of(
                         "the host has a GPU, but " + libraries.get("mpi") + " has no " + gpu
                                 + " support, so --backend mpi cannot use GPU memory (NCCL and RCCL do not need it)",
                         "load an Open MPI and a UCX that were built with --with-" + gpu));

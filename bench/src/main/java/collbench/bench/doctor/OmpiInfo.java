@@ -1,7 +1,8 @@
 package collbench.bench.doctor;
 
-import static collbench.bench.doctor.Finding.show;
+import static collbench.bench.doctor.Fault.show;
 
+import collbench.core.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -106,8 +107,8 @@ final class OmpiInfo {
     }
 
     /** The faults of settings whose names and syntax are right. */
-    List<Finding> check(Map<String, String> settings) {
-        List<Finding> findings = new ArrayList<>();
+    List<Fault> check(Map<String, String> settings) {
+        List<Fault> findings = new ArrayList<>();
         settings.forEach((variable, value) -> {
             String name = variable.replaceFirst("^" + PREFIX, "");
             if (components.containsKey(name)) {
@@ -115,19 +116,19 @@ final class OmpiInfo {
             } else if (name.matches("coll_tuned_(\\w+_algorithm|dynamic_rules_filename)")
                     && !value.matches("|0|ignore")
                     && isOff(value("coll_tuned_use_dynamic_rules", settings))) {
-                findings.add(new Finding(
+                findings.add(new Fault(
                         variable,
                         show(variable, value) + " does nothing while dynamic rules are off",
                         "set " + PREFIX + "coll_tuned_use_dynamic_rules=1"));
             } else if (name.equals("btl_tcp_if_exclude")
                     && !value.isEmpty()
                     && !value("btl_tcp_if_include", settings).isEmpty()) {
-                findings.add(new Finding(
+                findings.add(new Fault(
                         variable,
                         show(variable, value) + " turns Open MPI's TCP off, since btl_tcp_if_include is set too",
                         "set only one of the two"));
             } else if (name.matches("(opal|mpi)_cuda_support") && !isOff(value) && !builtFor("cuda")) {
-                findings.add(new Finding(
+                findings.add(new Fault(
                         variable,
                         show(variable, value) + " keeps MPI from starting, since " + library()
                                 + " was built without CUDA",
@@ -138,11 +139,11 @@ final class OmpiInfo {
     }
 
     /** To leave out a component that is not there does no harm, unless another was meant. */
-    private Optional<Finding> checkSelection(String framework, String value) {
+    private Optional<Fault> checkSelection(String framework, String value) {
         String variable = PREFIX + framework;
         Set<String> installed = installed(framework);
         if (items(value).stream().anyMatch(item -> item.contains("^"))) {
-            return Optional.of(new Finding(
+            return Optional.of(new Fault(
                     variable,
                     show(variable, value) + " is malformed: a ^ may stand only in front, and holds for the whole list",
                     "either name the components to use, or write ^ once and then those to leave out"));
@@ -153,10 +154,10 @@ final class OmpiInfo {
                         || (item.length() > 3
                                 && Spelling.nearest(item, installed, 1).isPresent()))
                 .findFirst()
-                .map(item -> new Finding(
+                .map(item -> new Fault(
                         variable,
-                        show(variable, value) + " names the component '" + Finding.visible(item) + "', which "
-                                + library() + " does not have",
+                        show(variable, value) + " names the component '" + Fault.visible(item) + "', which " + library()
+                                + " does not have",
                         "choose from " + String.join(", ", installed)));
     }
 

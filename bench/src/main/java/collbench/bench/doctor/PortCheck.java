@@ -18,7 +18,7 @@ record PortCheck(List<Port> ports, List<DeviceList> lists) {
     private static final String UNLESS_MEANT =
             "; if it is meant to be so, name the ports to use in UCX_NET_DEVICES or NCCL_IB_HCA";
 
-    List<Finding> findings() {
+    List<Fault> findings() {
         List<DeviceList> choosing =
                 lists.stream().filter(list -> list.choosesAmong(ports)).toList();
         List<Port> allowed = ports.stream()
@@ -29,13 +29,13 @@ record PortCheck(List<Port> ports, List<DeviceList> lists) {
                 .toList();
     }
 
-    private Optional<Finding> checkDown(Port port, List<Port> allowed) {
+    private Optional<Fault> checkDown(Port port, List<Port> allowed) {
         if (lists.stream().noneMatch(list -> list.demands(port, ports)) && !seemsCabled(port, allowed)) {
             return Optional.empty();
         }
         boolean lacksManager =
                 port.physicalState().equals("LinkUp") && port.linkLayer().equals("InfiniBand");
-        return Optional.of(Finding.of(
+        return Optional.of(Fault.of(
                 "port " + port.name() + " is down (" + port.state() + ", " + port.physicalState() + ")",
                 (lacksManager
                                 ? "the link is there, so see that a subnet manager runs"
@@ -61,13 +61,14 @@ record PortCheck(List<Port> ports, List<DeviceList> lists) {
                                 && like(other, allowed).size() > alike.size());
     }
 
-    private static Optional<Finding> checkRate(Port port, List<Port> allowed) {
+    private static Optional<Fault> checkRate(Port port, List<Port> allowed) {
         return like(port, allowed).stream()
                 .filter(other -> other.up() && other.rateGbS() > port.rateGbS())
                 .max(Comparator.comparingDouble(Port::rateGbS))
-                .map(fastest -> Finding.of(
-                        "port " + port.name() + " runs at " + Network.rate(port.rateGbS()) + ", but its neighbour "
-                                + fastest.name() + " at " + Network.rate(fastest.rateGbS()),
+                .map(fastest -> Fault.of(
+                        "port " + port.name() + " runs at " + NetworkChecks.rate(port.rateGbS())
+                                + ", but its neighbour " + fastest.name() + " at "
+                                + NetworkChecks.rate(fastest.rateGbS()),
                         "reseat or replace its cable, and look at its width and speed with ibstat" + UNLESS_MEANT));
     }
 

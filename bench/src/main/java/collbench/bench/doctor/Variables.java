@@ -1,9 +1,12 @@
 package collbench.bench.doctor;
 
-import static collbench.bench.doctor.Finding.show;
+import static collbench.bench.doctor.Fault.show;
 
+import collbench.core.Spelling;
 import collbench.core.result.Settings;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges the names and the values of variables: by the installed libraries where they can tell, else by {@link Documented}. */
@@ -38,16 +42,16 @@ final class Variables {
     }
 
     /** At most one finding for each variable. It shows no value that a result would not store. */
-    List<Finding> check(Map<String, String> environment) {
+    List<Fault> check(Map<String, String> environment) {
         Map<String, String> settings = Settings.of(environment);
-        List<Finding> findings = new ArrayList<>();
+        List<Fault> findings = new ArrayList<>();
         for (String name : new TreeMap<>(environment).keySet()) {
             String value = settings.get(name);
             Matcher embedded = EMBEDDED.matcher(name);
             if (embedded.matches()) {
-                findings.add(new Finding(
+                findings.add(new Fault(
                         name,
-                        "'" + Finding.visible(name) + "' is read as a whole name, so it does nothing",
+                        "'" + Fault.visible(name) + "' is read as a whole name, so it does nothing",
                         "write " + embedded.group(1) + "=VALUE with nothing around the name"));
             } else if (value != null) {
                 checkName(name, value).or(() -> checkValue(name, value)).ifPresent(findings::add);
@@ -60,12 +64,10 @@ final class Variables {
 
     /** For a name that is no setting: another program's, the launcher's own, or one with a slip in its prefix. */
     private Optional<String> meantByStranger(String name) {
-        return name.matches("OMPI_(?!MCA_).*")
-                ? Spelling.nearest(name, known, 1)
-                : Spelling.withGarbledPrefix(name, known);
+        return name.matches("OMPI_(?!MCA_).*") ? Spelling.nearest(name, known, 1) : withGarbledPrefix(name, known);
     }
 
-    private Optional<Finding> checkName(String name, String value) {
+    private Optional<Fault> checkName(String name, String value) {
         if (!name.matches(OF_A_LIBRARY)
                 || catalogues.stream()
                         .anyMatch(catalogue -> catalogue.variables().containsKey(name))
@@ -75,7 +77,7 @@ final class Variables {
         Optional<Catalogue> owner = catalogues.stream()
                 .filter(catalogue -> catalogue.owns().test(name))
                 .findFirst();
-        Optional<Finding> misspelt = known.contains(name)
+        Optional<Fault> misspelt = known.contains(name)
                 ? Optional.empty()
                 : Spelling.nearest(name, known, owner.isPresent() || name.length() >= LONG_NAME ? 2 : 1)
                         // UCX_RC_SL may be another version's, or another module's, and no slip for UCX_DC_SL.
@@ -86,14 +88,14 @@ final class Variables {
         boolean harmless =
                 value.startsWith("/") || (name.matches("(?i).*_(enable|warn_.*)") && value.matches("(?i)0|false|no?"));
         return misspelt.or(() -> owner.filter(_ -> !harmless)
-                .map(catalogue -> new Finding(
+                .map(catalogue -> new Fault(
                         name,
                         show(name, value) + " does nothing: " + catalogue.library()
                                 + ", as installed here, has no such setting",
                         "unset it, or load the version or the plugin that it was meant for")));
     }
 
-    private Optional<Finding> checkValue(String name, String value) {
+    private Optional<Fault> checkValue(String name, String value) {
         if (!known.contains(name) || value.isEmpty()) {
             return Optional.empty();
         }
@@ -109,12 +111,12 @@ final class Variables {
                 .filter(syntax -> !syntax.accepts(bare))
                 .findFirst();
         if (broken.isPresent()) {
-            return Optional.of(new Finding(
+            return Optional.of(new Fault(
                     name,
                     show(name, value) + " is malformed",
                     "make it " + broken.get().description()));
         }
-        return Optional.of(new Finding(
+        return Optional.of(new Fault(
                         name,
                         show(name, value) + " is malformed: it has a stray character",
                         "set " + name + "=" + bare))
@@ -128,7 +130,24 @@ final class Variables {
         return words.size() == 1 && words.getFirst().length() <= 2 && name.length() == other.length();
     }
 
-    private static Finding misspelt(String name, String meant) {
-        return new Finding(name, Finding.visible(name) + " is misspelt, so it does nothing", "rename it to " + meant);
+    private static Fault misspelt(String name, String meant) {
+        return new Fault(name, Fault.visible(name) + " is misspelt, so it does nothing", "rename it to " + meant);
+    }
+
+    /**
+     * For a name that no library's prefix claims. UCC_TLS is one letter from UCX_TLS and sound, so the prefix must have
+     * the very same letters, as NCLL and UXC do, and the rest must be right.
+     */
+    private static Optional<String> withGarbledPrefix(String typed, Collection<String> names) {
+        String[] parts = typed.split("_", 2);
+        return names.stream()
+                .filter(name -> parts.length == 2
+                        && name.substring(name.indexOf('_') + 1).equalsIgnoreCase(parts[1])
+                        && letters(name.substring(0, name.indexOf('_'))).equals(letters(parts[0])))
+                .min(Comparator.naturalOrder());
+    }
+
+    private static Set<Integer> letters(String word) {
+        return word.toUpperCase(Locale.ROOT).chars().boxed().collect(Collectors.toSet());
     }
 }

@@ -1,9 +1,9 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.CurveSet;
-import collbench.bench.analysis.Figures;
-import collbench.bench.analysis.Verdict;
+import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,11 +23,11 @@ record Banner(String tone, String headline, List<String> lines, List<String> war
         if (located.isPresent()) {
             return located.get();
         }
-        Verdict verdict = Verdict.worstOf(input.verdicts());
-        boolean judged = input.verdicts().stream().anyMatch(run -> run.verdict() != Verdict.TOO_LITTLE_HISTORY);
+        CheckStatus verdict = CheckStatus.worstOf(input.verdicts());
+        boolean judged = input.verdicts().stream().anyMatch(run -> run.verdict() != CheckStatus.TOO_LITTLE_HISTORY);
         if (judged || (!input.verdicts().isEmpty() && comparison.sides().size() == 1)) {
             return new Banner(
-                    verdict.isBad() ? "bad" : verdict == Verdict.TOO_LITTLE_HISTORY ? "plain" : "good",
+                    verdict.isBad() ? "bad" : verdict == CheckStatus.TOO_LITTLE_HISTORY ? "plain" : "good",
                     capitalised(verdict.words()),
                     input.verdicts().stream()
                             .map(run ->
@@ -73,7 +73,7 @@ record Banner(String tone, String headline, List<String> lines, List<String> war
                     ? comparison.sides().getFirst().setup().toString()
                     : "Failed";
         }
-        return (names.size() == 2 ? names.getLast() : Figures.count(names.size() - 1, "result")) + " against "
+        return (names.size() == 2 ? names.getLast() : Words.count(names.size() - 1, "result")) + " against "
                 + names.getFirst();
     }
 

@@ -1,6 +1,6 @@
 package collbench.bench.report;
 
-import collbench.bench.output.ResultJson;
+import collbench.bench.results.ResultJson;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.util.ArrayList;

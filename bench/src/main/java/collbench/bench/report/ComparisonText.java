@@ -2,7 +2,7 @@ package collbench.bench.report;
 
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.CurveSet;
-import collbench.bench.analysis.Figures;
+import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,7 +43,7 @@ public final class ComparisonText {
                         set -> set.reference().name(),
                         LinkedHashMap::new,
                         Collectors.mapping(CurveSet::title, Collectors.toList())))
-                .forEach((name, titles) -> lines.addAll(List.of("", "Only in " + name + ": " + Figures.some(titles))));
+                .forEach((name, titles) -> lines.addAll(List.of("", "Only in " + name + ": " + Words.some(titles))));
         return Templates.printable(String.join("\n", lines)) + "\n";
     }
 

@@ -3,10 +3,10 @@ package collbench.bench.report;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
-import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.SpeedChange;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.Line;
 import collbench.bench.report.Block.LineChart;
@@ -121,7 +121,7 @@ final class CurveSection implements Section {
         }
 
         private List<Mark> marks() {
-            List<Finding> regressions = input.verdicts().stream()
+            List<SpeedChange> regressions = input.verdicts().stream()
                     .flatMap(run -> set.curves().stream()
                             .filter(curve -> isAbout(run, curve))
                             .flatMap(curve -> run.findings().stream()

@@ -1,19 +1,19 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Acceptance;
-import collbench.bench.analysis.Figures;
-import collbench.bench.analysis.Finding;
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.Metric;
-import collbench.bench.analysis.Night;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Robust;
+import collbench.bench.analysis.RunSummary;
 import collbench.bench.analysis.Setup;
-import collbench.bench.analysis.Verdict;
+import collbench.bench.analysis.SpeedChange;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.Line;
 import collbench.bench.report.Block.LineChart;
 import collbench.bench.report.Block.Mark;
+import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** Night by night, with regressions, failures and acceptances marked. */
+/** RunSummary by night, with regressions, failures and acceptances marked. */
 final class HistorySection implements Section {
     private static final int MOST_SERIES = 4;
     private static final int MOST_ROWS = 30;
@@ -40,7 +40,7 @@ final class HistorySection implements Section {
     }
 
     /** The point that changed most, which shows whether the change came at once or crept. */
-    static Chart chartOf(Finding finding, List<Judgement> nights, List<Acceptance> acceptances) {
+    static Chart chartOf(SpeedChange finding, List<Judgement> nights, List<Acceptance> acceptances) {
         PointKey key = finding.worstPoint();
         return chart(
                 Banner.capitalised(finding.metric().title) + " at " + Sizes.format(key.bytes()) + ", run by run",
@@ -61,7 +61,7 @@ final class HistorySection implements Section {
                 List.of(),
                 unit,
                 LongStream.range(0, nights.size()).boxed().toList(),
-                nights.stream().map(run -> Figures.minute(run.night().time())).toList(),
+                nights.stream().map(run -> Words.minute(run.night().time())).toList(),
                 lines,
                 marks);
     }
@@ -79,13 +79,13 @@ final class HistorySection implements Section {
                 chart(
                         "Bus bandwidth at the largest size",
                         "GB/s",
-                        lines(nights, List::getLast, Night::busbwGbS),
+                        lines(nights, List::getLast, RunSummary::busbwGbS),
                         nights,
                         marks),
                 chart(
                         "Latency at the smallest size",
                         "µs",
-                        lines(nights, List::getFirst, Night::timeUs),
+                        lines(nights, List::getFirst, RunSummary::timeUs),
                         nights,
                         marks),
                 chart(
@@ -108,14 +108,14 @@ final class HistorySection implements Section {
                 nights.reversed().stream().filter(run -> run.verdict().isBad()).toList();
         if (!bad.isEmpty()) {
             blocks.add(new Block.Folded(
-                    Figures.count(bad.size(), "run") + " did not pass"
+                    Words.count(bad.size(), "run") + " did not pass"
                             + (bad.size() > MOST_ROWS ? "; the latest " + MOST_ROWS : ""),
                     new Block.Table(
                             List.of("run", "verdict", "reason"),
                             bad.stream()
                                     .limit(MOST_ROWS)
                                     .map(run -> List.of(
-                                            Figures.minute(run.night().time()),
+                                            Words.minute(run.night().time()),
                                             run.verdict().words(),
                                             run.summary()))
                                     .toList())));
@@ -127,9 +127,9 @@ final class HistorySection implements Section {
     private static List<Mark> marks(List<Judgement> nights, List<Acceptance> acceptances, Predicate<Judgement> shown) {
         List<Mark> marks = new ArrayList<>();
         for (int i = 0; i < nights.size(); i++) {
-            Verdict verdict = nights.get(i).verdict();
-            if (verdict == Verdict.REGRESSION ? shown.test(nights.get(i)) : verdict.isBad()) {
-                marks.add(new Mark(i, verdict == Verdict.REGRESSION ? "regression" : "failed"));
+            CheckStatus verdict = nights.get(i).verdict();
+            if (verdict == CheckStatus.REGRESSION ? shown.test(nights.get(i)) : verdict.isBad()) {
+                marks.add(new Mark(i, verdict == CheckStatus.REGRESSION ? "regression" : "failed"));
             }
         }
         for (Acceptance accepted : concerning(nights, acceptances)) {
@@ -145,7 +145,7 @@ final class HistorySection implements Section {
     private static List<Line> lines(
             List<Judgement> nights,
             Function<List<PointKey>, PointKey> choice,
-            BiFunction<Night, Integer, Double> figure) {
+            BiFunction<RunSummary, Integer, Double> figure) {
         Collection<List<PointKey>> curves = nights.reversed().stream()
                 .map(run -> run.night().keys())
                 .filter(keys -> !keys.isEmpty())

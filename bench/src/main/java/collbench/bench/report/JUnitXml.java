@@ -1,10 +1,9 @@
 package collbench.bench.report;
 
-import collbench.bench.analysis.Finding;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Series;
-import collbench.bench.analysis.Verdict;
+import collbench.bench.analysis.SpeedChange;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.temporal.ChronoUnit;
@@ -17,7 +16,7 @@ import java.util.stream.Collectors;
 public final class JUnitXml {
     record Case(String name, List<String> failure, String detail, boolean skipped) {}
 
-    record Suite(String name, String time, List<Case> cases, long failures, long skipped) {}
+    record Suite(String name, String time, String verdict, List<Case> cases, long failures, long skipped) {}
 
     private JUnitXml() {}
 
@@ -29,7 +28,7 @@ public final class JUnitXml {
     }
 
     private static Suite suite(Judgement judgement) {
-        boolean unjudged = judgement.verdict() == Verdict.TOO_LITTLE_HISTORY;
+        boolean unjudged = judgement.verdict().isUndecided();
         List<Case> cases = new ArrayList<>();
         cases.add(new Case(
                 "verdict",
@@ -42,17 +41,17 @@ public final class JUnitXml {
                 .map(PointKey::series)
                 .distinct()
                 .toList()) {
-            List<Finding> findings = judgement.findings().stream()
+            List<SpeedChange> findings = judgement.findings().stream()
                     .filter(finding -> finding.concerns(series))
                     .toList();
             cases.add(new Case(
                     series.toString(),
                     findings.stream()
-                            .filter(Finding::isRegression)
+                            .filter(SpeedChange::isRegression)
                             .limit(1)
-                            .map(Finding::headline)
+                            .map(SpeedChange::headline)
                             .toList(),
-                    findings.stream().map(Finding::toString).collect(Collectors.joining("\n")),
+                    findings.stream().map(SpeedChange::toString).collect(Collectors.joining("\n")),
                     unjudged));
         }
         return new Suite(
@@ -63,6 +62,7 @@ public final class JUnitXml {
                         .truncatedTo(ChronoUnit.SECONDS)
                         .toString()
                         .replace("Z", ""),
+                judgement.verdict().words(),
                 cases,
                 cases.stream().filter(test -> !test.failure.isEmpty()).count(),
                 cases.stream().filter(Case::skipped).count());

@@ -6,6 +6,7 @@ import collbench.bench.analysis.Comparison;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.HeatMap;
 import collbench.core.Sizes;
+import collbench.core.result.Finding;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Survey;
@@ -37,6 +38,9 @@ final class LocateSection implements Section {
     static Optional<Banner> banner(Comparison comparison) {
         return located(comparison)
                 .filter(_ -> comparison.sides().size() == 1)
+                // Any other failure comes first.
+                .filter(run -> run.allFindings().stream()
+                        .allMatch(finding -> finding.kind().compareTo(Finding.Kind.SLOW) >= 0))
                 .findFirst()
                 .map(run -> {
                     List<Suspect> suspects = suspects(run);

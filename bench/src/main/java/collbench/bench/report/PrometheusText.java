@@ -2,10 +2,10 @@ package collbench.bench.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Series;
-import collbench.bench.analysis.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -34,7 +34,7 @@ public final class PrometheusText {
                 run -> run.verdict().isBad() ? 1 : 0);
         declare("collbench_check_verdict", "1 for the verdict on the last run, 0 for the others.");
         for (Judgement run : judgements) {
-            for (Verdict verdict : Verdict.values()) {
+            for (CheckStatus verdict : CheckStatus.values()) {
                 sample(
                         "collbench_check_verdict",
                         run,

@@ -1,11 +1,11 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Acceptance;
-import collbench.bench.analysis.Figures;
-import collbench.bench.analysis.Finding;
+import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Judgement;
-import collbench.bench.analysis.Verdict;
+import collbench.bench.analysis.SpeedChange;
 import collbench.bench.report.Block.Table;
+import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,12 +20,12 @@ final class VerdictSection implements Section {
     }
 
     private static boolean needsExplaining(Judgement run) {
-        return run.verdict() != Verdict.PASS
+        return run.verdict() != CheckStatus.PASS
                 || !run.doubts().isEmpty()
                 || !run.notes().isEmpty();
     }
 
-    private static Table table(List<Finding> findings) {
+    private static Table table(List<SpeedChange> findings) {
         return new Table(
                 List.of("finding", "detail"),
                 findings.stream()
@@ -37,7 +37,7 @@ final class VerdictSection implements Section {
         Judgement run = nights.getLast();
         List<Block> blocks = new ArrayList<>();
         blocks.add(new Block.Note(
-                run.night().setup() + "; " + Figures.minute(run.night().time())));
+                run.night().setup() + "; " + Words.minute(run.night().time())));
         run.failures().forEach(failure -> blocks.add(new Block.Warning(Banner.capitalised(failure))));
         if (!run.findings().isEmpty()) {
             blocks.add(table(run.findings()));
@@ -46,7 +46,7 @@ final class VerdictSection implements Section {
             blocks.add(new Block.Text(VerdictText.DOUBTS_HEADING));
             blocks.add(table(run.doubts()));
         }
-        if (run.verdict() == Verdict.TOO_LITTLE_HISTORY) {
+        if (run.verdict() == CheckStatus.TOO_LITTLE_HISTORY) {
             blocks.add(new Block.Text("A verdict " + run.summary() + "."));
         }
         VerdictText.changesHeading(run).ifPresent(heading -> {
@@ -61,6 +61,6 @@ final class VerdictSection implements Section {
                 .ifPresent(worst ->
                         blocks.add(new Block.Charts(List.of(HistorySection.chartOf(worst, nights, acceptances)))));
         run.notes().forEach(note -> blocks.add(new Block.Note(Banner.capitalised(note))));
-        return new Card("Verdict: " + run.verdict().words(), run.verdict() != Verdict.TOO_LITTLE_HISTORY, blocks);
+        return new Card("Verdict: " + run.verdict().words(), run.verdict() != CheckStatus.TOO_LITTLE_HISTORY, blocks);
     }
 }

@@ -1,8 +1,8 @@
 package collbench.bench.report;
 
-import collbench.bench.analysis.Figures;
 import collbench.bench.analysis.Judgement;
-import collbench.bench.analysis.Night;
+import collbench.bench.analysis.RunSummary;
+import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class VerdictText {
 
     /** Empty where nothing has changed and there is nothing to explain, or no good run to hold this one against. */
     static Optional<String> changesHeading(Judgement judgement) {
-        Night lastGood = judgement.lastGood();
+        RunSummary lastGood = judgement.lastGood();
         if (lastGood == null
                 || (judgement.changes().isEmpty()
                         && judgement.findings().isEmpty()
@@ -49,7 +49,7 @@ public final class VerdictText {
                         && judgement.failures().isEmpty())) {
             return Optional.empty();
         }
-        String since = " since the last good run (" + Figures.minute(lastGood.time()) + ")";
+        String since = " since the last good run (" + Words.minute(lastGood.time()) + ")";
         return Optional.of(
                 judgement.changes().isEmpty()
                         ? "Nothing on record has changed" + since + "."

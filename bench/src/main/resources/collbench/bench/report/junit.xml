@@ -8,7 +8,7 @@
       <failure message="{{.}}">{{detail}}</failure>
       {{/failure}}
       {{#skipped}}
-      <skipped message="too little history"/>
+      <skipped message="{{verdict}}"/>
       {{/skipped}}
       {{^failure}}
       <system-out>{{detail}}</system-out>

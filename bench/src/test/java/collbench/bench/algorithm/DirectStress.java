@@ -2,10 +2,12 @@ package collbench.bench.algorithm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import collbench.bench.cli.JobOptions;
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.Worker;
-import collbench.bench.output.SweepOutputs;
+import collbench.bench.cli.Main;
+import collbench.bench.cli.MeasuringCommand;
+import collbench.bench.engine.Experiment;
+import collbench.bench.engine.RankGroup;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.Session;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.algorithm.Algorithm;
@@ -27,11 +29,13 @@ import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /**
  * A long run of direct operations, with data that changes every time, a random delay on each rank, and nothing between
@@ -43,12 +47,12 @@ import picocli.CommandLine;
 public final class DirectStress {
     static final String PASSED = "direct survived";
 
-    private final Worker worker;
+    private final RankGroup worker;
     private final Communicator communicator;
     private final MemorySegment host;
     private final int[] counts;
 
-    private DirectStress(Worker worker) {
+    private DirectStress(RankGroup worker) {
         this.worker = worker;
         this.communicator = worker.communicator();
         int twoShotCount = communicator.members().getFirst().memory().onHost() ? 701 : 33_001;
@@ -57,22 +61,30 @@ public final class DirectStress {
     }
 
     public static void main(String[] arguments) {
-        List<String> words = List.of(arguments).subList(1, arguments.length);
-        JobOptions options = CommandLine.populateCommand(new JobOptions(), words.toArray(String[]::new));
-        System.exit(Cluster.run(options.request(words, SweepOutputs.none()), (worker, network) -> {
-                    network.check();
-                    return run(worker, Integer.parseInt(arguments[0]));
-                })
-                .code());
+        Main.runAndExit(new Stress(Integer.parseInt(arguments[0])), Arrays.copyOfRange(arguments, 1, arguments.length));
     }
 
-    static ExitStatus run(Worker worker, int operations) {
-        new DirectStress(worker).run(worker.group(), operations, "one node");
-        if (worker.job().size() > 2 && !worker.selection().backend().label().equals("threads")) {
-            new DirectStress(worker).run(onTwoNodes(worker.group()), operations, "two nodes");
+    @Command(name = "stress")
+    private static final class Stress extends MeasuringCommand {
+        private final int operations;
+
+        Stress(int operations) {
+            this.operations = operations;
+        }
+
+        @Override
+        protected Supplier<Experiment> experiments(Request request) {
+            return () -> (session, _) -> run(session, operations);
+        }
+    }
+
+    static void run(Session session, int operations) {
+        RankGroup worker = session.world();
+        new DirectStress(worker).run(worker.peers(), operations, "one node");
+        if (worker.job().size() > 2 && !session.selection().backend().label().equals("threads")) {
+            new DirectStress(worker).run(onTwoNodes(worker.peers()), operations, "two nodes");
         }
         new DirectStress(worker).abandon();
-        return ExitStatus.OK;
     }
 
     private static Job onTwoNodes(Job group) {
@@ -85,7 +97,7 @@ public final class DirectStress {
     }
 
     private void run(Job group, int operations, String placement) {
-        Algorithm direct = Algorithms.DIRECT.join(communicator, group, worker.patience());
+        Algorithm direct = Algorithms.DIRECT.join(communicator, group, RankGroup.PATIENCE);
         List<List<Call>> calls = calls(direct);
         List<Operation> prepared =
                 calls.stream().map(each -> direct.prepare(communicator, each)).toList();
@@ -116,7 +128,7 @@ public final class DirectStress {
 
     /** Only the first thread issues an operation, and prints how that ends. */
     private void abandon() {
-        Algorithm direct = Algorithms.DIRECT.join(communicator, worker.group(), Duration.ofMillis(200));
+        Algorithm direct = Algorithms.DIRECT.join(communicator, worker.peers(), Duration.ofMillis(200));
         try (Operation operation = direct.prepare(communicator, calls(direct).getFirst())) {
             if (worker.leads()) {
                 operation.issue(0);

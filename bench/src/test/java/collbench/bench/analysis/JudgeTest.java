@@ -21,9 +21,9 @@ class JudgeTest {
         Judgement judgement =
                 judge.judge(MadeUp.asNight(MadeUp.night(0, point -> point >= 20 && point <= 23 ? 1.18 : 1)));
 
-        assertThat(judgement.verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judgement.verdict()).isEqualTo(CheckStatus.REGRESSION);
         assertThat(judgement.findings())
-                .extracting(Finding::headline)
+                .extracting(SpeedChange::headline)
                 .containsExactly("all_reduce 64 MiB to 512 MiB, 18% slower");
     }
 
@@ -32,15 +32,15 @@ class JudgeTest {
         learn(6, 1);
 
         for (int night = 0; night < 100; night++) {
-            assertThat(judge.add(night(_ -> 1.2)).verdict()).isEqualTo(Verdict.REGRESSION);
+            assertThat(judge.add(night(_ -> 1.2)).verdict()).isEqualTo(CheckStatus.REGRESSION);
         }
-        assertThat(judge.add(night(_ -> 1)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.add(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.PASS);
     }
 
     @Test
     void norByCreepingFromTheVeryFirstNight() {
         int night = 0;
-        Verdict verdict = Verdict.PASS;
+        CheckStatus verdict = CheckStatus.PASS;
         while (!verdict.isBad() && night < 100) {
             double factor = Math.pow(1.005, night++);
             verdict = judge.add(night(_ -> factor)).verdict();
@@ -52,23 +52,23 @@ class JudgeTest {
     @Test
     void anAcceptedLevelIsJudgedWithTheOldSpread() {
         learn(20, 1);
-        Night slower = night(_ -> 1.4);
+        RunSummary slower = night(_ -> 1.4);
         judge.add(slower);
         judge.accept(slower);
 
-        assertThat(judge.judge(night(_ -> 1.4)).verdict()).isEqualTo(Verdict.PASS);
-        assertThat(judge.judge(night(_ -> 1.4 * 1.1)).verdict()).isEqualTo(Verdict.REGRESSION);
-        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.IMPROVEMENT);
+        assertThat(judge.judge(night(_ -> 1.4)).verdict()).isEqualTo(CheckStatus.PASS);
+        assertThat(judge.judge(night(_ -> 1.4 * 1.1)).verdict()).isEqualTo(CheckStatus.REGRESSION);
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.IMPROVEMENT);
     }
 
     @Test
     void losingALastingImprovementIsARegression() {
         learn(20, 1);
-        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(Verdict.IMPROVEMENT);
+        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(CheckStatus.IMPROVEMENT);
         learn(12, 0.7);
 
-        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(Verdict.PASS);
-        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judge.judge(night(_ -> 0.7)).verdict()).isEqualTo(CheckStatus.PASS);
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.REGRESSION);
     }
 
     @Test
@@ -76,9 +76,9 @@ class JudgeTest {
         IntStream.range(0, 5).forEach(_ -> judge.add(MadeUp.asNight(MadeUp.night(0, _ -> 1))));
 
         assertThat(judge.judge(MadeUp.asNight(MadeUp.night(0, _ -> 1.02))).verdict())
-                .isEqualTo(Verdict.PASS);
+                .isEqualTo(CheckStatus.PASS);
         assertThat(judge.judge(MadeUp.asNight(MadeUp.night(0, _ -> 1.1))).verdict())
-                .isEqualTo(Verdict.REGRESSION);
+                .isEqualTo(CheckStatus.REGRESSION);
     }
 
     @Test
@@ -86,13 +86,13 @@ class JudgeTest {
         learn(5, 1);
         RunResult.Builder shorter = MadeUp.night(0, _ -> 1);
         shorter.points.removeIf(point -> point.bytes() > 256 << 20);
-        Night night = MadeUp.asNight(shorter);
+        RunSummary night = MadeUp.asNight(shorter);
 
         for (int repeat = 0; repeat < 50; repeat++) {
             assertThat(judge.add(night).summary()).startsWith("missing: all_reduce 512 MiB to 1 GiB");
         }
         judge.accept(night);
-        assertThat(judge.judge(night).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(night).verdict()).isEqualTo(CheckStatus.PASS);
     }
 
     @Test
@@ -103,16 +103,16 @@ class JudgeTest {
 
         Judgement judgement = judge.add(MadeUp.asNight(longer));
 
-        assertThat(judgement.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judgement.verdict()).isEqualTo(CheckStatus.PASS);
         assertThat(judgement.notes()).singleElement().asString().startsWith("not judged: 1 point");
-        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.PASS);
     }
 
     @Test
     void tailsAndStallsAreJudgedThoughTheMedianStandsStill() {
         IntStream.range(0, 20).forEach(_ -> judge.add(withTails(1.5, 1.02, 3)));
 
-        assertThat(judge.judge(withTails(1.5, 1.02, 3)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(withTails(1.5, 1.02, 3)).verdict()).isEqualTo(CheckStatus.PASS);
         assertThat(judge.judge(withTails(4.5, 1.02, 4.5)).summary()).startsWith("all_reduce 1 MiB, p99 3.");
         assertThat(judge.judge(withTails(1.5, 2.5, 3)).summary())
                 .contains("1 MiB, stalls now and then: the mean batch");
@@ -123,11 +123,11 @@ class JudgeTest {
     void whereStallsComeAndGoFromTheStartOneMustRepeat() {
         IntStream.range(0, 20).forEach(night -> judge.add(withStall(night % 3 == 0 ? night : -1, 30)));
 
-        assertThat(judge.judge(withStall(40, 3000)).verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judge.judge(withStall(40, 3000)).verdict()).isEqualTo(CheckStatus.REGRESSION);
         Judgement first = judge.add(withStall(40, 50));
-        assertThat(first.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(first.verdict()).isEqualTo(CheckStatus.PASS);
         assertThat(first.summary()).startsWith("nothing certain, but watch all_gather 2 MiB, stalls");
-        assertThat(judge.add(withStall(40, 50)).verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(judge.add(withStall(40, 50)).verdict()).isEqualTo(CheckStatus.REGRESSION);
     }
 
     @Test
@@ -135,10 +135,10 @@ class JudgeTest {
         IntStream.range(0, 12).forEach(_ -> judge.add(withStall(-1, 1)));
 
         for (int night = 0; night < 60; night++) {
-            assertThat(judge.add(withStall(night * 7 % 50, 30)).verdict()).isEqualTo(Verdict.REGRESSION);
+            assertThat(judge.add(withStall(night * 7 % 50, 30)).verdict()).isEqualTo(CheckStatus.REGRESSION);
         }
         judge.accept(withStall(-1, 1));
-        assertThat(judge.judge(withStall(40, 30)).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(judge.judge(withStall(40, 30)).verdict()).isEqualTo(CheckStatus.PASS);
     }
 
     @Test
@@ -148,9 +148,9 @@ class JudgeTest {
 
         Judgement first = judge.add(night(hiccup));
 
-        assertThat(first.verdict()).isEqualTo(Verdict.PASS);
-        assertThat(first.doubts()).extracting(Finding::worstBytes).containsExactly(64L << 20);
-        assertThat(judge.add(night(hiccup)).verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(first.verdict()).isEqualTo(CheckStatus.PASS);
+        assertThat(first.doubts()).extracting(SpeedChange::worstBytes).containsExactly(64L << 20);
+        assertThat(judge.add(night(hiccup)).verdict()).isEqualTo(CheckStatus.REGRESSION);
     }
 
     @Test
@@ -178,7 +178,7 @@ class JudgeTest {
                 .isLessThanOrEqualTo(0.025);
     }
 
-    private Night withTails(double p99, double meanBatch, double max) {
+    private RunSummary withTails(double p99, double meanBatch, double max) {
         RunResult.Builder run = MadeUp.night(0, _ -> 1 + 0.01 * random.nextGaussian());
         run.points.replaceAll(
                 point -> point.bytes() == 1 << 20 && point.collective().equals("all_reduce")
@@ -188,7 +188,7 @@ class JudgeTest {
     }
 
     /** One point's slowest operation is {@code factor} times the usual. */
-    private Night withStall(int point, double factor) {
+    private RunSummary withStall(int point, double factor) {
         RunResult.Builder run = MadeUp.night(0, _ -> 1 + 0.01 * random.nextGaussian());
         for (int i = 0; i < run.points.size(); i++) {
             run.points.set(i, MadeUp.detailed(run.points.get(i), 1.5, 1.02, i == point ? 3 * factor : 3));
@@ -200,7 +200,7 @@ class JudgeTest {
         IntStream.range(0, nights).forEach(_ -> judge.add(night(_ -> factor)));
     }
 
-    private Night night(IntToDoubleFunction factor) {
+    private RunSummary night(IntToDoubleFunction factor) {
         double shared = 0.005 * random.nextGaussian();
         return MadeUp.asNight(
                 MadeUp.night(0, point -> factor.applyAsDouble(point) * (1 + shared + 0.005 * random.nextGaussian())));

@@ -1,6 +1,6 @@
 package collbench.bench.analysis;
 
-import collbench.bench.output.ResultJson;
+import collbench.bench.results.ResultJson;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;

@@ -76,15 +76,15 @@ public final class Simulation {
         Judge judge = new Judge();
         for (int night = 0; night < HISTORY_NIGHTS; night++) {
             boolean outlier = random.nextDouble() < OUTLIER_CHANCE;
-            Verdict verdict = judge.add(night(outlier ? outlier() : _ -> 1)).verdict();
+            CheckStatus verdict = judge.add(night(outlier ? outlier() : _ -> 1)).verdict();
             if (!outlier && night >= History.LEAST_NIGHTS && night < Level.NIGHTS) {
                 count("false alarm after 5 to 9 nights", verdict.isBad());
             }
         }
         for (int night = 0; night < QUIET_NIGHTS; night++) {
-            Verdict verdict = judge.judge(night(_ -> 1)).verdict();
+            CheckStatus verdict = judge.judge(night(_ -> 1)).verdict();
             count(FALSE_ALARM, verdict.isBad());
-            count("false improvement", verdict == Verdict.IMPROVEMENT);
+            count("false improvement", verdict == CheckStatus.IMPROVEMENT);
         }
         for (int repeat = 0; repeat < 3; repeat++) {
             tryStep(THREE_SIZES, judge, randomStart(3), 3, 1.1);
@@ -123,7 +123,7 @@ public final class Simulation {
     /** An alarm about other sizes is no catch. */
     private static boolean catches(Judgement judgement, int from, int sizes) {
         return judgement.findings().stream()
-                .filter(Finding::isRegression)
+                .filter(SpeedChange::isRegression)
                 .anyMatch(finding -> judgement.night().keys().subList(from, from + sizes).stream()
                         .anyMatch(key -> finding.concerns(key.series())
                                 && finding.fromBytes() <= key.bytes()
@@ -138,7 +138,7 @@ public final class Simulation {
         return point -> point >= from && point < from + sizes ? factor : 1;
     }
 
-    private Night night(IntToDoubleFunction change) {
+    private RunSummary night(IntToDoubleFunction change) {
         double shared = SHARED_NOISE * random.nextGaussian();
         return MadeUp.asNight(MadeUp.night(
                 0, point -> change.applyAsDouble(point) * Math.exp(shared + noises.get(point) * draw())));

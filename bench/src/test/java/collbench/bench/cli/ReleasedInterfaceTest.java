@@ -3,7 +3,7 @@ package collbench.bench.cli;
 import static collbench.bench.testing.InProcess.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import collbench.bench.output.ResultJson;
+import collbench.bench.results.ResultJson;
 import collbench.bench.testing.Outcome;
 import collbench.core.ExitStatus;
 import com.fasterxml.jackson.databind.JsonNode;

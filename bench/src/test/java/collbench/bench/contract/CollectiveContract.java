@@ -1,6 +1,6 @@
 package collbench.bench.contract;
 
-import collbench.bench.cluster.Worker;
+import collbench.bench.engine.RankGroup;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Communicator;
@@ -28,14 +28,14 @@ final class CollectiveContract {
 
     private static final int GUARD_BYTES = 64;
 
-    private final Worker worker;
+    private final RankGroup worker;
     private final Communicator communicator;
     private final Algorithm algorithm;
     private final List<Allocation> send;
     private final List<Allocation> receive;
     private int cases;
 
-    CollectiveContract(Worker worker, Algorithm algorithm) {
+    CollectiveContract(RankGroup worker, Algorithm algorithm) {
         this.worker = worker;
         this.communicator = worker.communicator();
         this.algorithm = algorithm;

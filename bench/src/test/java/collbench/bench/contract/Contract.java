@@ -1,22 +1,21 @@
 package collbench.bench.contract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import collbench.bench.cli.JobOptions;
-import collbench.bench.cluster.Cluster;
-import collbench.bench.cluster.NetworkWatch;
-import collbench.bench.cluster.Worker;
-import collbench.bench.output.SweepOutputs;
+import collbench.bench.cli.Main;
+import collbench.bench.cli.MeasuringCommand;
+import collbench.bench.engine.Experiment;
+import collbench.bench.engine.RankGroup;
+import collbench.bench.engine.Request;
+import collbench.bench.engine.RunEvent;
+import collbench.bench.engine.RunListener;
+import collbench.bench.engine.Session;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.result.RunResult;
 import collbench.launcher.Launcher;
-import java.io.PrintWriter;
-import java.util.List;
 import java.util.function.Supplier;
-import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /**
  * What every backend, binding and memory must do. It is a program and not a unit test, since it runs on every rank of a
@@ -26,21 +25,15 @@ import picocli.CommandLine;
  *
  * It needs no test library. A breach ends the job with a message; success ends with a line that starts with {@link #PASSED}.
  */
-public final class Contract {
+@Command(name = "contract")
+public final class Contract extends MeasuringCommand {
     public static final String PASSED = "contract passed";
 
     private Contract() {}
 
     public static void main(String[] arguments) throws Exception {
         Launcher.restart(arguments);
-        ExitStatus status;
-        try {
-            JobOptions options = CommandLine.populateCommand(new JobOptions(), arguments);
-            status = Cluster.run(options.request(List.of(arguments), SweepOutputs.none()), Contract::run);
-        } catch (BenchException e) {
-            status = Cluster.refuse(e, new PrintWriter(System.err, true, UTF_8));
-        }
-        System.exit(status.code());
+        Main.runAndExit(new Contract(), arguments);
     }
 
     static void expect(boolean holds, Supplier<String> what) {
@@ -49,11 +42,16 @@ public final class Contract {
         }
     }
 
-    private static ExitStatus run(Worker worker, NetworkWatch network) {
-        network.check();
+    @Override
+    protected Supplier<Experiment> experiments(Request request) {
+        return () -> Contract::run;
+    }
+
+    private static void run(Session session, RunListener listener) {
+        RankGroup worker = session.world();
         JobContract.check(worker.job());
         worker.communicator().members().forEach(member -> MemoryContract.check(member.memory()));
-        GpuContract.check(worker);
+        GpuContract.check(worker, session.selection().backend());
         int cases = 0;
         for (Algorithm listed : Algorithms.ALL) {
             Algorithm algorithm = worker.join(listed);
@@ -61,10 +59,9 @@ public final class Contract {
             worker.leave(algorithm);
         }
         if (worker.leads()) {
-            RunResult run = worker.journal().snapshot();
-            System.out.println(PASSED + ": " + cases + " cases on " + run.ranks() + " ranks, " + run.backend()
-                    + " over " + run.transport() + ", " + run.memory() + " memory");
+            RunResult run = session.result();
+            listener.event(new RunEvent.Line(PASSED + ": " + cases + " cases on " + run.ranks() + " ranks, "
+                    + run.backend() + " over " + run.transport() + ", " + run.memory() + " memory"));
         }
-        return ExitStatus.OK;
     }
 }

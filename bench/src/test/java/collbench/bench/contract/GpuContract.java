@@ -1,6 +1,6 @@
 package collbench.bench.contract;
 
-import collbench.bench.cluster.Worker;
+import collbench.bench.engine.RankGroup;
 import collbench.core.BenchException;
 import collbench.core.backend.Allocation;
 import collbench.core.backend.Backend;
@@ -29,7 +29,7 @@ final class GpuContract {
 
     private GpuContract() {}
 
-    static void check(Worker worker) {
+    static void check(RankGroup worker, Backend backend) {
         Communicator communicator = worker.communicator();
         if (!(communicator.members().getFirst().memory() instanceof GpuMemory memory)) {
             return;
@@ -41,8 +41,7 @@ final class GpuContract {
             checkShortStretches(memory);
             checkBeyond32Bits(memory);
         }
-        if (worker.selection().backend().features().contains(Backend.Feature.GRAPHS)
-                && isNewEnoughForGraphs(communicator)) {
+        if (backend.features().contains(Backend.Feature.GRAPHS) && isNewEnoughForGraphs(communicator)) {
             checkGraphAndAllocation(worker);
         }
     }
@@ -94,7 +93,7 @@ final class GpuContract {
     }
 
     /** A graph works on the data that is there when it is launched, and nothing on the timed path allocates. */
-    private static void checkGraphAndAllocation(Worker worker) {
+    private static void checkGraphAndAllocation(RankGroup worker) {
         Communicator communicator = worker.communicator();
         List<Member> members = communicator.members();
         Workload work =

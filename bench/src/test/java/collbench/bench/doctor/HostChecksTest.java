@@ -26,8 +26,8 @@ class HostChecksTest {
     }
 
     private List<String> problems(Map<String, String> settings, long lockedBytes) {
-        return new Network(List.of("enp0s19", "lo"), tree.sysfs().ports(), lockedBytes)
-                .check(settings).stream().map(Finding::problem).toList();
+        return new NetworkChecks(List.of("enp0s19", "lo"), tree.sysfs().ports(), lockedBytes)
+                .check(settings).stream().map(Fault::problem).toList();
     }
 
     private List<String> problems(Map<String, String> settings) {
@@ -68,7 +68,7 @@ class HostChecksTest {
     @ParameterizedTest
     @CsvSource({"mlx5_0", "^mlx5_0:1", "mlx5_[0-1]:1"})
     void onlyANewUcxTakesABareNameANegationOrARange(String devices) {
-        Network network = Network.of(tree.sysfs(), List.of("lo"), Long.MAX_VALUE);
+        NetworkChecks network = NetworkChecks.of(tree.sysfs(), List.of("lo"), Long.MAX_VALUE);
         Map<String, String> settings = Map.of("UCX_NET_DEVICES", devices);
 
         assertThat(network.check(settings, "1.16.0")).hasSize(1);
@@ -108,7 +108,7 @@ class HostChecksTest {
     @Test
     void lockedMemoryMattersOnlyWithRdma() {
         assertThat(problems(Map.of(), 65_536)).singleElement().asString().contains("limited to 64 KiB");
-        assertThat(new Network(List.of("lo"), List.of(), 65_536).check(Map.of()))
+        assertThat(new NetworkChecks(List.of("lo"), List.of(), 65_536).check(Map.of()))
                 .isEmpty();
     }
 
@@ -144,7 +144,7 @@ class HostChecksTest {
         Path cache = Files.writeString(
                 root.resolve("ld.so.cache"), "\0libnccl-net.so\0/opt/hpcx/lib/libnccl-net.so\0/lib/libc.so.6\0");
 
-        assertThat(NcclPlugins.of(library, Map.of("NCCL_NET_PLUGIN", "ofi,/site/net.so"), cache))
+        assertThat(PluginVariables.of(library, Map.of("NCCL_NET_PLUGIN", "ofi,/site/net.so"), cache))
                 .containsExactlyInAnyOrder(beside, Path.of("/opt/hpcx/lib/libnccl-net.so"), Path.of("/site/net.so"));
     }
 

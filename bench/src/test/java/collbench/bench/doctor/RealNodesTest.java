@@ -23,13 +23,13 @@ class RealNodesTest {
         tree = new SysfsTree(root);
     }
 
-    private Network network() {
-        return Network.of(tree.sysfs(), List.of("lo"), Long.MAX_VALUE);
+    private NetworkChecks network() {
+        return NetworkChecks.of(tree.sysfs(), List.of("lo"), Long.MAX_VALUE);
     }
 
     private List<String> problems(String adapters) {
         return network().check(Map.of("NCCL_IB_HCA", adapters)).stream()
-                .map(Finding::problem)
+                .map(Fault::problem)
                 .toList();
     }
 

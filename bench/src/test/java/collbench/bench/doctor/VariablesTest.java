@@ -32,9 +32,9 @@ class VariablesTest {
     }
 
     private static List<String> check(Map<String, String> environment) {
-        List<Finding> findings = new ArrayList<>(variables.check(environment));
+        List<Fault> findings = new ArrayList<>(variables.check(environment));
         findings.addAll(openMpi.check(environment));
-        return findings.stream().map(Finding::text).toList();
+        return findings.stream().map(Fault::text).toList();
     }
 
     private static List<String> check(String setting) {

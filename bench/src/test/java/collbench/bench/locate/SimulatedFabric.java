@@ -1,87 +1,10 @@
 package collbench.bench.locate;
 
-import static org.assertj.core.api.Assertions.assertThat;
+/** The name by which the manual runs it. */
+public final class SimulatedFabric {
+    private SimulatedFabric() {}
 
-import collbench.core.result.Suspect;
-import java.util.BitSet;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Random;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-
-/**
- * Hosts n0, n1 and so on, whose pairs take 2 us plus their bytes at 25 GB/s, times a fault's factor and normal noise.
- * As a program it counts how often {@code locate} is right about 1,024 hosts of which up to 5 are 20% slow.
- *
- * @param slowdown of a pair of ranks
- */
-record SimulatedFabric(Random random, double noise, ToDoubleFunction<Pair> slowdown) implements Fabric {
-    static final List<Long> SIZES_BYTES = List.of(8L, 4L << 20);
-
-    record Trial(boolean right, int rounds) {}
-
-    /** The arguments are the number of trials and the ranks on each host. */
-    public static void main(String[] arguments) {
-        List<Trial> trials = IntStream.range(0, Integer.parseInt(arguments[0]))
-                .mapToObj(seed -> largeCluster(seed, Integer.parseInt(arguments[1])))
-                .toList();
-        System.out.printf(
-                "%d of %d right, %d of them in at most 20 rounds; rounds: %s%n",
-                trials.stream().filter(Trial::right).count(),
-                trials.size(),
-                trials.stream()
-                        .filter(trial -> trial.right && trial.rounds <= 20)
-                        .count(),
-                trials.stream().mapToInt(Trial::rounds).summaryStatistics());
-    }
-
-    static Trial largeCluster(int seed, int seats) {
-        Random random = new Random(new Random(seed).nextLong());
-        Set<Integer> slow = new HashSet<>(
-                random.ints(0, 1024).distinct().limit(seed % 6).boxed().toList());
-        Search.Verdict verdict = new SimulatedFabric(
-                        random,
-                        0.03,
-                        pair -> slow.contains(pair.low() / seats) || slow.contains(pair.high() / seats) ? 1.2 : 1)
-                .search(1024, seats, false);
-        Set<String> expected = slow.stream().map(host -> "host n" + host).collect(Collectors.toSet());
-        return new Trial(titles(verdict).equals(expected), verdict.survey().rounds());
-    }
-
-    static Set<String> titles(Search.Verdict verdict) {
-        return new TreeSet<>(verdict.suspects().stream().map(Suspect::title).toList());
-    }
-
-    Search.Verdict search(int hosts, int seats, boolean allPairs) {
-        return search(
-                IntStream.range(0, hosts * seats)
-                        .mapToObj(rank -> "n" + rank / seats)
-                        .toList(),
-                allPairs);
-    }
-
-    Search.Verdict search(List<String> hostOfRank, boolean allPairs) {
-        return Search.run(hostOfRank, SIZES_BYTES, allPairs, this);
-    }
-
-    @Override
-    public List<double[]> measure(List<Pair> pairs) {
-        BitSet ranks = new BitSet();
-        for (Pair pair : pairs) {
-            ranks.set(pair.low());
-            ranks.set(pair.high());
-        }
-        assertThat(ranks.cardinality()).as("ranks in a round of disjoint pairs").isEqualTo(2 * pairs.size());
-        return pairs.stream()
-                .map(pair -> new double[] {timeUs(pair, 0), timeUs(pair, 1)})
-                .toList();
-    }
-
-    private double timeUs(Pair pair, int size) {
-        return (2 + SIZES_BYTES.get(size) / 25e3) * slowdown.applyAsDouble(pair) * (1 + noise * random.nextGaussian());
+    public static void main(String[] arguments) throws Exception {
+        collbench.bench.experiment.locate.SimulatedFabric.main(arguments);
     }
 }

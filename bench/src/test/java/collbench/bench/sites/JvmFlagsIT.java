@@ -61,16 +61,16 @@ class JvmFlagsIT {
                         "TieredStopAtLevel", "4"));
         assertThat(last.replaceAll("\\s+", " "))
                 .contains(
-                        "dontinline,collbench.bench.timing.PassBenchmark::*",
-                        "dontinline,collbench.bench.timing.BatchPass::*",
-                        "dontinline,collbench.bench.timing.TailPass::*",
+                        "dontinline,collbench.bench.engine.timing.PassBenchmark::*",
+                        "dontinline,collbench.bench.engine.timing.BatchPass::*",
+                        "dontinline,collbench.bench.engine.timing.TailPass::*",
                         "CompileThresholdScaling,collbench.core.*::*,0.005",
                         "CompileThresholdScaling,collbench.mpi.*::*,0.005",
                         "CompileThresholdScaling,collbench.cuda.*::*,0.005",
                         "CompileThresholdScaling,collbench.rocm.*::*,0.005",
-                        "CompileThresholdScaling,collbench.bench.timing.*::*,0.005",
-                        "CompileThresholdScaling,collbench.bench.watch.Progress::*,0.005",
-                        "CompileThresholdScaling,collbench.bench.watch.WatchedJob::*,0.005",
+                        "CompileThresholdScaling,collbench.bench.engine.timing.*::*,0.005",
+                        "CompileThresholdScaling,collbench.bench.engine.watch.Progress::*,0.005",
+                        "CompileThresholdScaling,collbench.bench.engine.watch.WatchedJob::*,0.005",
                         "CompileThresholdScaling,jdk.internal.reflect.Direct*::*,0.005",
                         "CompileThresholdScaling,mpi.*::*,0.005",
                         "CompileThresholdScaling,jcuda.*::*,0.005",

@@ -2,11 +2,11 @@ package collbench.bench.testing;
 
 import static java.util.Objects.requireNonNull;
 
-import collbench.bench.analysis.HistoryFolder;
-import collbench.bench.analysis.Night;
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.RunGroup;
-import collbench.bench.output.AtomicFile;
-import collbench.bench.output.ResultJson;
+import collbench.bench.analysis.RunSummary;
+import collbench.bench.results.AtomicFile;
+import collbench.bench.results.ResultJson;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.data.ReduceOp;
@@ -114,8 +114,8 @@ public final class MadeUp {
                 new PerRank(ranks, ranks, ranks));
     }
 
-    public static Night asNight(RunResult.Builder run) {
-        return HistoryFolder.night(RunGroup.merge(Path.of("made-up"), List.of(run.build()), List.of())
+    public static RunSummary asNight(RunResult.Builder run) {
+        return HistoryLoader.summary(RunGroup.merge(Path.of("made-up"), List.of(run.build()), List.of())
                 .getFirst());
     }
 

@@ -2,7 +2,7 @@ package collbench.bench.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import collbench.bench.output.ResultJson;
+import collbench.bench.results.ResultJson;
 import collbench.core.result.RunResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -13,10 +13,19 @@ import java.util.concurrent.locks.LockSupport;
 public record Running(Process process, Path out, Path err, Duration limit) {
     /** Waits until standard output holds something that matches, and returns the output so far. */
     public String awaitOutput(String regex) {
+        return await(out, regex);
+    }
+
+    /** The same for standard error. */
+    public String awaitErrors(String regex) {
+        return await(err, regex);
+    }
+
+    private String await(Path stream, String regex) {
         long deadlineNs = System.nanoTime() + limit.toNanos();
         while (true) {
             boolean alive = process.isAlive();
-            String text = read(out);
+            String text = read(stream);
             if (java.util.regex.Pattern.compile(regex).matcher(text).find()) {
                 return text;
             }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * another tool's log may not say can be null.
  *
  * @param tool {@code collbench}, {@code nccl-tests}, {@code rccl-tests} or {@code osu}
+ * @param verdict absent from other tools' logs and older results
+ * @param findings the gravest first; they stand only with a {@code verdict}
  * @param error what ended the run, unless the status is ok
  * @param startTime ISO 8601, in UTC
  * @param ranks in the whole job
@@ -27,6 +29,8 @@ public record RunResult(
         String tool,
         @Nullable String toolVersion,
         Status status,
+        @Nullable Verdict verdict,
+        @Nullable List<Finding> findings,
         @Nullable String error,
         @Nullable String startTime,
         @Nullable String endTime,
@@ -58,9 +62,15 @@ public record RunResult(
     public RunResult {
         // An absent list is read as an empty one, which here would say that nobody was found slow.
         suspects = survey == null ? null : suspects;
+        findings = verdict == null ? null : findings;
     }
 
-    /** Without a network. */
+    /** None where the run has no verdict. */
+    public List<Finding> allFindings() {
+        return findings == null ? List.of() : findings;
+    }
+
+    /** Without a verdict and a network. */
     public RunResult(
             int schema,
             String tool,
@@ -95,6 +105,8 @@ public record RunResult(
                 tool,
                 toolVersion,
                 status,
+                null,
+                null,
                 error,
                 startTime,
                 endTime,
@@ -127,6 +139,8 @@ public record RunResult(
         public String tool = COLLBENCH;
         public @Nullable String toolVersion;
         public Status status = Status.OK;
+        public @Nullable Verdict verdict;
+        public final List<Finding> findings = new ArrayList<>();
         public @Nullable String error;
         public @Nullable String startTime;
         public @Nullable String endTime;
@@ -159,6 +173,8 @@ public record RunResult(
                     tool,
                     toolVersion,
                     status,
+                    verdict,
+                    List.copyOf(findings),
                     error,
                     startTime,
                     endTime,

@@ -25,15 +25,17 @@ public final class Settings {
             // Slurm and PALS on Slingshot
             "FI_CXI_(COLL_(JOB_ID|JOB_STEP_ID|FABRIC_MGR_URL)|HWCOLL_(ADDRS_PER_JOB|MIN_NODES))"));
 
-    private static final Predicate<String> SECRET =
-            matching("(?i).*(_KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_AUTH|UUID|_URI).*");
+    /** With which a process joins its job. */
+    private static final Predicate<String> JOB_KEY = matching("(?i).*(UUID|_URI).*");
 
     private Settings() {}
 
     public static Map<String, String> of(Map<String, String> environment) {
         Map<String, String> settings = new TreeMap<>(environment);
-        settings.keySet().removeIf(OF_A_LIBRARY.negate().or(OF_THE_LAUNCHER).or(SECRET));
+        settings.keySet()
+                .removeIf(OF_A_LIBRARY.negate().or(OF_THE_LAUNCHER).or(JOB_KEY).or(Secrets::isSecretName));
         settings.keySet().removeIf(name -> isAllotted(name, environment));
+        settings.replaceAll((_, value) -> Secrets.mask(value));
         return settings;
     }
 

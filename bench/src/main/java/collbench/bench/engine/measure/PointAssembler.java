@@ -1,0 +1,138 @@
+package collbench.bench.engine.measure;
+
+import collbench.bench.engine.Records;
+import collbench.bench.engine.timing.BatchPass;
+import collbench.bench.engine.timing.Samples;
+import collbench.core.backend.Job;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Workload;
+import collbench.core.result.Batches;
+import collbench.core.result.PerRank;
+import collbench.core.result.Point;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Merges what the workers measured into a point. Every worker calls it together.
+ *
+ * @param cpuTime {@code -C}
+ */
+public record PointAssembler(Job job, Workload work, String algorithm, boolean cpuTime) {
+    private record RankTimes(double timeUs, double p50Us, double maxUs) {}
+
+    Point point(
+            BatchPass pass,
+            long operationsPerBatch,
+            List<long[]> tailsNs,
+            int tailRepeats,
+            Optional<Checker.Validation> validation,
+            Optional<String> note) {
+        BatchPass.Contender times = pass.contender(0);
+        double batchNsPerUs = 1e3 * (double) operationsPerBatch;
+        Samples shown = cpuTime ? times.issuing() : times.job();
+        boolean hasInterval = shown.count() >= BatchPass.FEWEST_BATCHES;
+        Batches batches = new Batches(
+                operationsPerBatch,
+                shown.count(),
+                pass.repeats() + tailRepeats,
+                hasInterval ? (double) shown.lowNs() / batchNsPerUs : null,
+                hasInterval ? (double) shown.highNs() / batchNsPerUs : null,
+                shown.converged(),
+                shown.meanNs() / batchNsPerUs,
+                (double) shown.slowestNs() / batchNsPerUs);
+        Latencies tail = slowestRanks(tailsNs);
+        PerRank perRank = perRank(times.own().medianNs() / batchNsPerUs, tailsNs);
+        double timeUs = times.job().medianNs() / batchNsPerUs;
+        Collective collective = work.collective();
+        return new Point(
+                collective.label(),
+                algorithm,
+                work.type().label(),
+                collective.opLabel(work.op()),
+                collective.rooted() ? work.root() : -1,
+                work.bytes(),
+                work.count(),
+                work.count() * work.type().bytes(),
+                work.inPlace(),
+                shown.medianNs() / batchNsPerUs,
+                work.algbwGbS(timeUs),
+                work.busbwGbS(timeUs),
+                validation.map(Checker.Validation::wrong).orElse(null),
+                tail.percentileUs(50),
+                tail.percentileUs(99),
+                tail.percentileUs(99.9),
+                tail.maxUs(),
+                note.orElse(null),
+                validation.flatMap(Checker.Validation::first).orElse(null),
+                batches,
+                tail.summary(),
+                perRank);
+    }
+
+    /** For a time with no tails and no check behind it. */
+    public static Point ofTimeAlone(Workload work, String algorithm, double timeUs) {
+        Collective collective = work.collective();
+        return new Point(
+                collective.label(),
+                algorithm,
+                work.type().label(),
+                collective.opLabel(work.op()),
+                collective.rooted() ? work.root() : -1,
+                work.bytes(),
+                work.count(),
+                work.count() * work.type().bytes(),
+                work.inPlace(),
+                timeUs,
+                work.algbwGbS(timeUs),
+                work.busbwGbS(timeUs),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** An operation lasts as long as its slowest rank. */
+    Latencies slowestRanks(List<long[]> tailsNs) {
+        long[] slowestNs = new long[tailsNs.getFirst().length];
+        for (long[] ofRank : tailsNs) {
+            for (int i = 0; i < slowestNs.length; i++) {
+                slowestNs[i] = Math.max(slowestNs[i], ofRank[i]);
+            }
+        }
+        job.allReduce(slowestNs, Job.Fold.MAX);
+        return new Latencies(job.member() == 0 ? slowestNs : new long[0]);
+    }
+
+    /** A few numbers for each rank, and not its histogram, so that the result of thousands of ranks stays small. */
+    PerRank perRank(double ownTimeUs, List<long[]> tailsNs) {
+        List<RankTimes> mine = new ArrayList<>();
+        int samples = tailsNs.getFirst().length;
+        for (long[] ofRank : tailsNs) {
+            long[] sortedNs = samples == 0 ? new long[1] : ofRank.clone();
+            Arrays.sort(sortedNs);
+            mine.add(new RankTimes(
+                    brief(ownTimeUs),
+                    brief((double) sortedNs[(sortedNs.length - 1) / 2] / 1e3),
+                    brief((double) sortedNs[sortedNs.length - 1] / 1e3)));
+        }
+        List<RankTimes> all = Records.gatherAll(job, mine);
+        return new PerRank(
+                all.stream().map(RankTimes::timeUs).toList(),
+                samples < 2 ? List.of() : all.stream().map(RankTimes::p50Us).toList(),
+                samples < 1 ? List.of() : all.stream().map(RankTimes::maxUs).toList());
+    }
+
+    private static double brief(double value) {
+        return new BigDecimal(value).round(new MathContext(4)).doubleValue();
+    }
+}

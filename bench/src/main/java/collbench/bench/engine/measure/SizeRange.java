@@ -1,0 +1,24 @@
+package collbench.bench.engine.measure;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code -b}, {@code -e}, {@code -i} and {@code -f}. */
+public record SizeRange(long minBytes, long maxBytes, long stepBytes, int stepFactor) {
+    public static final int MOST_SIZES = 1_000_000;
+
+    public List<Long> sizes() {
+        List<Long> sizes = new ArrayList<>();
+        for (long size = minBytes; size <= maxBytes; size = next(size)) {
+            sizes.add(size);
+        }
+        return sizes;
+    }
+
+    private long next(long size) {
+        if (stepFactor == 1) {
+            return size + Math.max(1, stepBytes);
+        }
+        return size > maxBytes / stepFactor ? Long.MAX_VALUE : Math.max(1, size * stepFactor);
+    }
+}

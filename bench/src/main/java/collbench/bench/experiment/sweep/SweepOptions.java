@@ -1,0 +1,29 @@
+package collbench.bench.experiment.sweep;
+
+import collbench.bench.analysis.BusbwFloor;
+import collbench.bench.engine.measure.Sampling;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.results.Placements;
+import collbench.core.result.Method;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * A checked sweep, the same on all ranks.
+ *
+ * @param cycles {@code -N}; 0 for ever
+ * @param delayUs rccl-tests' {@code -q}: the pause after each out-of-place point
+ * @param memoryReport {@code -M}
+ * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
+ */
+public record SweepOptions(
+        Scope scope,
+        SizeRange sizes,
+        Method method,
+        Sampling sampling,
+        int cycles,
+        int delayUs,
+        Placements placements,
+        boolean memoryReport,
+        List<BusbwFloor> floors,
+        OptionalDouble minAverageBusbwGbS) {}

@@ -1,0 +1,40 @@
+package collbench.bench.report;
+
+import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.RunSummary;
+import collbench.core.result.RunResult;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+
+/** The verdict formats for a run's own {@code --output}, which has no history to judge by. */
+public final class RunReports {
+    private RunReports() {}
+
+    public static void html(RunResult run, OutputStream out) throws IOException {
+        HtmlReport.write(new ReportInput(new Comparison(groups(run)), List.of(), List.of(), List.of()), out);
+    }
+
+    public static void junit(RunResult run, OutputStream out) throws IOException {
+        JUnitXml.write(judged(run), out);
+    }
+
+    public static void prometheus(RunResult run, OutputStream out) throws IOException {
+        PrometheusText.write(judged(run), out);
+    }
+
+    private static List<Judgement> judged(RunResult run) {
+        Instant start = run.startTime() == null ? Instant.now() : Instant.parse(run.startTime());
+        return groups(run).stream()
+                .map(group -> Judgement.of(run, new RunSummary(group, start)))
+                .toList();
+    }
+
+    private static List<RunGroup> groups(RunResult run) {
+        return RunGroup.merge(Path.of(run.tool()), List.of(run), List.of());
+    }
+}

@@ -1,0 +1,312 @@
+package collbench.bench.results;
+
+import static collbench.bench.results.LogLines.found;
+
+import collbench.bench.results.LogLines.Line;
+import collbench.core.BenchException;
+import collbench.core.collective.Collective;
+import collbench.core.collective.Collectives;
+import collbench.core.result.Network;
+import collbench.core.result.RankInfo;
+import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the runs of nccl-tests and rccl-tests in a job's output, and our own tables, which have the same layout. */
+@SuppressWarnings("BadInstanceof") // It names a match and tests for one in a single step.
+final class NcclTestsLog {
+    /** A run's parts in the order printed. Any may be missing; one that comes again starts the next run. */
+    private enum Part {
+        BANNER,
+        NAME,
+        PARAMETERS,
+        DEVICES,
+        TABLE,
+        FOOTER
+    }
+
+    private static final Pattern BANNER = Pattern.compile("# ([nr]ccl-tests|collbench) version (\\S+)(.*)");
+    private static final Pattern NAME = Pattern.compile("# Collective test starting: (\\S+)");
+    private static final Pattern PARAMETERS = Pattern.compile("#\\s*(nThread:? \\d.*)");
+    private static final Pattern DEVICE = Pattern.compile("#\\s+Rank\\s+(\\d{1,9})(?:\\s+Group\\s+(\\d{1,9}))?"
+            + "\\s+Pid\\s+(\\d{1,18})\\s+on\\s+(\\S+)\\s+device\\s+(-?\\d{1,9})\\s+\\[([^\\]]*)\\](.*)");
+    private static final Pattern HEADING = Pattern.compile("#\\s*(size\\s+count\\s+type\\s.*time\\s.*)");
+    private static final Pattern FIRST_HEADING = Pattern.compile("#\\s+bytes\\s+N\\s+type\\s");
+    private static final Pattern BOUNDS = Pattern.compile("# Out of bounds values\\s*: (\\d+)");
+    private static final Pattern FAILURE = Pattern.compile("Test (?:\\w+ )?failure|Test timeout \\(");
+    private static final Pattern PROGRAM = Pattern.compile("\\b([a-z_]++)(?<=_perf|_perf_mpi)\\b");
+    private static final Pattern DEBUG = Pattern.compile(":\\d+:\\d+ \\[\\d+\\] (?:\\S+ )?NCCL (?:INFO|WARN|TRACE)");
+    private static final Pattern SETTING = Pattern.compile("INFO ([A-Z]\\w+) set by environment to (.*?)\\.?$");
+    private static final Pattern NETWORK = Pattern.compile("INFO Using network (.+)");
+    private static final Pattern LIBRARY = Pattern.compile("\\b(NCCL|RCCL|HIP|ROCm) version\\s*:?\\s*(\\d\\S*)");
+    private static final Pattern DRIVER = Pattern.compile("INFO cudaDriverVersion (\\d+)");
+    private static final Pattern RCCL_BANNER = Pattern.compile("rccl-tests: Version (\\S+)");
+    private static final Pattern TAIL_ROW =
+            Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:(?:\\s+[\\d.e+NA/]+){5}){1,2})$");
+    private static final int TAIL_CELLS_PER_HALF = 5;
+    private static final Pattern CACHE_FLUSH = Pattern.compile("# Cache flush interval: (\\d{1,9})\\b");
+
+    private final List<ParsedRun> drafts = new ArrayList<>();
+    private Part part = Part.FOOTER;
+    private @Nullable NcclColumns columns;
+    private String placements = "";
+    private @Nullable String echoed;
+
+    /** A row that other output has cut in two, waiting for its rest. */
+    private @Nullable Line unfinished;
+
+    /** The row that the next line of our own table of tails belongs to. */
+    private int tailRow;
+
+    void accept(Line line) {
+        String text = line.text();
+        Matcher debug = DEBUG.matcher(text);
+        if (debug.find()) {
+            if (!drafts.isEmpty()) {
+                readEnvironment(text, drafts.getLast().run);
+            }
+            readRow(new Line(line.number(), withoutHost(text.substring(0, debug.start()))));
+        } else if (FAILURE.matcher(text).find()) {
+            readFailure(line);
+        } else if (!readRow(line) && !readStructure(line)) {
+            readEcho(text);
+            if (!drafts.isEmpty()) {
+                readDetail(text, drafts.getLast());
+            }
+        }
+    }
+
+    List<ParsedRun> finish() {
+        closeRow();
+        for (ParsedRun draft : drafts) {
+            if (draft.run.status == Status.INCOMPLETE) {
+                draft.fail(Status.INCOMPLETE, "the log ends before the table's footer");
+            }
+        }
+        return drafts;
+    }
+
+    private ParsedRun enter(Part next, Line line) {
+        closeRow();
+        if (next.compareTo(part) <= 0) {
+            ParsedRun draft = new ParsedRun(ParsedRun.NCCL_TESTS, line.number());
+            draft.run.status = Status.INCOMPLETE;
+            draft.echoedCollective = echoed;
+            drafts.add(draft);
+            echoed = null;
+            columns = null;
+            tailRow = 0;
+        }
+        part = next;
+        return drafts.getLast();
+    }
+
+    private boolean readStructure(Line line) {
+        String text = line.text();
+        if (text.indexOf('#') < 0) {
+            return false;
+        }
+        if (found(BANNER, text) instanceof Matcher banner) {
+            readBanner(banner, enter(Part.BANNER, line));
+        } else if (found(NAME, text) instanceof Matcher name) {
+            // A launcher may rename the program; only a name that ends in _perf says which collective it is.
+            ParsedRun draft = enter(Part.NAME, line);
+            draft.collective = name.group(1).contains("_perf") ? ParsedRun.collectiveOf(name.group(1)) : null;
+        } else if (found(PARAMETERS, text) instanceof Matcher parameters) {
+            ParsedRun draft = enter(Part.PARAMETERS, line);
+            draft.run.method = NcclParameters.fromText(parameters.group(1));
+            if (text.contains("nThread:")) {
+                draft.run.tool = ParsedRun.RCCL_TESTS;
+            }
+        } else if (text.contains("# Using devices")) {
+            enter(Part.DEVICES, line);
+        } else if (found(HEADING, text) instanceof Matcher heading) {
+            ParsedRun draft = enter(Part.TABLE, line);
+            columns = new NcclColumns(heading.group(1), placements);
+            placements = "";
+            if (columns.has("cputime")) {
+                NcclParameters.revise(draft.run, "cputime", 1);
+            }
+        } else if (part == Part.TABLE && found(BOUNDS, text) instanceof Matcher bounds) {
+            readFooter(!bounds.group(1).equals("0"), enter(Part.FOOTER, line));
+        } else if (FIRST_HEADING.matcher(text).find()) {
+            // Its sizes and times mean other things, and taking it for a run that printed no table would mislead.
+            throw BenchException.badInput("the layout that nccl-tests had until March 2019 is not read");
+        } else if (text.contains("-place")) {
+            placements = text;
+        } else {
+            return text.contains("# Collective test concluded");
+        }
+        return true;
+    }
+
+    private static void readBanner(Matcher banner, ParsedRun draft) {
+        draft.run.tool = banner.group(1);
+        draft.run.toolVersion = banner.group(2);
+        Matcher setting = Pattern.compile(" ([\\w-]+)=(.*?)(?= [\\w-]+=|$)").matcher(banner.group(3));
+        while (setting.find()) {
+            String value = setting.group(2);
+            switch (setting.group(1)) {
+                case "backend" -> draft.run.backend = value;
+                case "memory" -> draft.run.memory = value;
+                case "network" -> draft.run.network = Network.find(value).orElse(null);
+                case "transport" -> draft.run.transport = value;
+                case "binding" -> draft.run.binding = value;
+                case "algorithm" -> draft.algorithm = value;
+                case "nccl-library", "rccl-library" ->
+                    draft.run.libraries.put(
+                            setting.group(1).replace("-library", ""),
+                            value.matches("\\d{4,6}") ? ParsedRun.ncclVersion(Integer.parseInt(value)) : value);
+                default -> {}
+            }
+        }
+    }
+
+    private void readFooter(boolean outOfBounds, ParsedRun draft) {
+        if (outOfBounds) {
+            draft.fail(Status.WRONG_DATA, "the table's footer reports values out of bounds");
+            if (columns != null && columns.has("error")) {
+                // That layout does not say which rows they were in.
+                draft.rows.stream().filter(row -> Objects.equals(row.wrong, 0L)).forEach(row -> row.wrong = null);
+            }
+        } else if (draft.run.status == Status.INCOMPLETE) {
+            draft.run.status = Status.OK;
+        }
+    }
+
+    private void readFailure(Line line) {
+        String text = line.text();
+        // Our own failures follow a footer. Those of nccl-tests never do, so they belong to a run that printed nothing.
+        boolean ours = text.contains("# Test failure:");
+        if (drafts.isEmpty() && !ours && !text.matches(".*\\.(cu|cpp|cc):\\d+.*")) {
+            return;
+        }
+        boolean nextRun = part == Part.FOOTER && (drafts.isEmpty() || (!ours && drafts.getLast().run.error == null));
+        ParsedRun draft = nextRun ? enter(Part.FOOTER, line) : drafts.getLast();
+        draft.fail(text.contains("Test timeout") ? Status.TIMEOUT : Status.ERROR, text.replaceFirst("^# ", ""));
+    }
+
+    private void readEcho(String text) {
+        if (text.contains("_perf")) {
+            List<String> named = PROGRAM.matcher(text)
+                    .results()
+                    .flatMap(program -> Collectives.find(program.group(1)).stream())
+                    .map(Collective::label)
+                    .distinct()
+                    .toList();
+            if (!named.isEmpty()) {
+                echoed = named.size() == 1 ? named.getFirst() : null;
+            }
+        }
+    }
+
+    private void readDetail(String text, ParsedRun draft) {
+        if (part == Part.DEVICES && found(DEVICE, text) instanceof Matcher device) {
+            draft.run.devices.add(new RankInfo(
+                    Integer.parseInt(device.group(1)),
+                    Integer.parseInt(Objects.toString(device.group(2), "0")),
+                    Long.parseLong(device.group(3)),
+                    device.group(4),
+                    Integer.parseInt(device.group(5)),
+                    device.group(6),
+                    device.group(7).strip()));
+        } else if (found(RCCL_BANNER, text) instanceof Matcher banner) {
+            draft.run.tool = ParsedRun.RCCL_TESTS;
+            draft.run.toolVersion = banner.group(1);
+        } else if (text.contains("# Errors with asterisks")) {
+            draft.run.tool = ParsedRun.RCCL_TESTS;
+        } else if (text.contains("# Blocking Enabled")) {
+            NcclParameters.revise(draft.run, "blocking", NcclParameters.blockingMode(text));
+        } else if (text.contains("# Adaptive sampling")) {
+            NcclParameters.revise(draft.run, "iters", 0);
+        } else if (text.contains("# Rotating tensor")) {
+            NcclParameters.revise(draft.run, "rotating", 1);
+        } else if (found(CACHE_FLUSH, text) instanceof Matcher flush) {
+            NcclParameters.revise(draft.run, "flush", Integer.parseInt(flush.group(1)));
+        } else if (text.contains("# Avg bus bandwidth") && text.endsWith("FAILED")) {
+            draft.fail(Status.ERROR, ParsedRun.UNDER_MIN_BW);
+        } else if (part == Part.FOOTER && found(TAIL_ROW, text) instanceof Matcher tails) {
+            readTails(tails.group(1).strip().split("\\s+", -1), draft);
+        } else if (part != Part.FOOTER) {
+            readEnvironment(text, draft.run);
+        }
+    }
+
+    private void readTails(String[] cells, ParsedRun draft) {
+        for (int first = 0; first < cells.length && tailRow < draft.rows.size(); first += TAIL_CELLS_PER_HALF) {
+            ParsedRun.Row row = draft.rows.get(tailRow++);
+            row.p50Us = ParsedRun.number(cells[first + 1]);
+            row.p99Us = ParsedRun.number(cells[first + 2]);
+            row.p999Us = ParsedRun.number(cells[first + 3]);
+            row.maxUs = ParsedRun.number(cells[first + 4]);
+        }
+    }
+
+    private static void readEnvironment(String text, RunResult.Builder run) {
+        if (found(SETTING, text) instanceof Matcher setting) {
+            run.settings.putIfAbsent(setting.group(1), setting.group(2));
+        } else if (found(NETWORK, text) instanceof Matcher network) {
+            run.transport = network.group(1);
+        } else if (found(DRIVER, text) instanceof Matcher driver) {
+            run.libraries.put("cuda driver", driver.group(1));
+        } else if (found(LIBRARY, text) instanceof Matcher library) {
+            run.libraries.putIfAbsent(library.group(1).toLowerCase(Locale.ROOT), library.group(2));
+            if (library.group(1).equals("RCCL") && run.tool.equals(ParsedRun.NCCL_TESTS)) {
+                run.tool = ParsedRun.RCCL_TESTS;
+            }
+        }
+    }
+
+    /** A debug message starts with its host's name, and may be glued to the last cell of an unfinished row. */
+    private String withoutHost(String text) {
+        String undated = text.replaceFirst("\\[\\d{4}-\\d\\d-\\d\\d [\\d:.]+\\] (?=\\S+$)", "");
+        if (unfinished == null && !NcclColumns.startsRow(undated)) {
+            return "";
+        }
+        return drafts.stream()
+                .skip(Math.max(0, drafts.size() - 1))
+                .flatMap(draft -> draft.run.devices.stream())
+                .map(RankInfo::host)
+                .filter(undated::endsWith)
+                .max(Comparator.comparingInt(String::length))
+                .map(host -> undated.substring(0, undated.length() - host.length()))
+                .orElseGet(() -> undated.replaceFirst("[A-Za-z][\\w.-]*+$", ""))
+                .strip();
+    }
+
+    private boolean readRow(Line line) {
+        if (part != Part.TABLE || columns == null) {
+            return false;
+        }
+        if (NcclColumns.startsRow(line.text())) {
+            closeRow();
+            unfinished = line;
+        } else if (unfinished != null && NcclColumns.continuesRow(line.text())) {
+            unfinished = new Line(unfinished.number(), unfinished.text() + " " + line.text());
+        } else {
+            return false;
+        }
+        if (columns.read(unfinished.text()).size() == columns.placements()) {
+            closeRow();
+        }
+        return true;
+    }
+
+    private void closeRow() {
+        if (unfinished != null && columns != null) {
+            List<ParsedRun.Row> halves = columns.read(unfinished.text());
+            drafts.getLast().rows.addAll(halves);
+            if (halves.size() < columns.placements()) {
+                drafts.getLast().warnOfDamagedRow(unfinished.number());
+            }
+        }
+        unfinished = null;
+    }
+}

@@ -1,0 +1,148 @@
+package collbench.bench.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.core.Named;
+import collbench.core.result.Batches;
+import collbench.core.result.Point;
+import collbench.core.result.RankInfo;
+import collbench.core.result.RunResult;
+import collbench.core.result.Survey;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Results as RFC 4180 CSV in UTF-8: a row per point, under the result file's names. */
+public final class ResultCsv {
+    /** A spreadsheet evaluates a cell that starts with one of these. */
+    private static final String FORMULA_STARTS = "=+-@\t\r";
+
+    private record Row(int number, RunResult run, Point point) {
+        @Nullable
+        Object ofBatches(Function<Batches, @Nullable Object> part) {
+            return point.batches() == null ? null : part.apply(point.batches());
+        }
+    }
+
+    private record Column(String name, Function<Row, @Nullable Object> value) {}
+
+    /** Scripts may count columns, so a new one goes into {@link #AFTER_LABELS}. */
+    private static final List<Column> COLUMNS = List.of(
+            new Column("run", Row::number),
+            new Column("tool", row -> row.run.tool()),
+            new Column("ranks", row -> row.run.ranks()),
+            new Column("collective", row -> row.point.collective()),
+            new Column("algorithm", row -> row.point.algorithm()),
+            new Column("type", row -> row.point.type()),
+            new Column("op", row -> row.point.op()),
+            new Column("root", row -> row.point.root()),
+            new Column("bytes", row -> row.point.bytes()),
+            new Column("count", row -> row.point.count()),
+            new Column("bytes_per_rank", row -> row.point.bytesPerRank()),
+            new Column("in_place", row -> row.point.inPlace()),
+            new Column("time_us", row -> row.point.timeUs()),
+            new Column("algbw_gb_s", row -> row.point.algbwGbS()),
+            new Column("busbw_gb_s", row -> row.point.busbwGbS()),
+            new Column("wrong", row -> row.point.wrong()),
+            new Column("p50_us", row -> row.point.p50Us()),
+            new Column("p99_us", row -> row.point.p99Us()),
+            new Column("p999_us", row -> row.point.p999Us()),
+            new Column("max_us", row -> row.point.maxUs()),
+            new Column("low_us", row -> row.ofBatches(Batches::lowUs)),
+            new Column("high_us", row -> row.ofBatches(Batches::highUs)),
+            new Column("converged", row -> row.ofBatches(Batches::converged)),
+            new Column("note", row -> row.point.note()),
+            new Column("status", row -> row.run.status().label()),
+            new Column("start_time", row -> row.run.startTime()),
+            new Column("backend", row -> row.run.backend()),
+            new Column("memory", row -> row.run.memory()),
+            new Column("binding", row -> row.run.binding()),
+            new Column("transport", row -> row.run.transport()));
+
+    private static final List<Column> AFTER_LABELS =
+            List.of(new Column("network", row -> row.run.network()), new Column("verdict", row -> row.run.verdict()));
+
+    private ResultCsv() {}
+
+    /**
+     * Numbers the runs from 1 and leaves {@code out} open. A run with no points gives no rows; the caller, who knows
+     * where it came from, warns of that.
+     */
+    public static void write(List<RunResult> runs, OutputStream out) throws IOException {
+        if (runs.size() == 1 && runs.getFirst().survey() != null) {
+            writePairs(runs.getFirst(), runs.getFirst().survey(), out);
+            return;
+        }
+        List<Column> columns = new ArrayList<>(COLUMNS);
+        runs.stream()
+                .flatMap(run -> run.labels().keySet().stream())
+                .distinct()
+                .sorted()
+                .forEach(key -> columns.add(
+                        new Column("label_" + key, row -> row.run.labels().get(key))));
+        columns.addAll(AFTER_LABELS);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (int i = 0; i < runs.size(); i++) {
+            for (Point point : runs.get(i).points()) {
+                Row row = new Row(i + 1, runs.get(i), point);
+                rows.add(columns.stream()
+                        .<@Nullable Object>map(column -> column.value.apply(row))
+                        .toList());
+            }
+        }
+        write(columns.stream().map(Column::name).toList(), rows, out);
+    }
+
+    /** A result of {@code locate} has no points, but a time for each pair of ranks and size. */
+    private static void writePairs(RunResult run, Survey survey, OutputStream out) throws IOException {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Survey.Pair pair : survey.pairs()) {
+            RankInfo one = run.devices().get(pair.ranks().getFirst());
+            RankInfo other = run.devices().get(pair.ranks().getLast());
+            for (int size = 0; size < survey.sizesBytes().size(); size++) {
+                rows.add(Arrays.<@Nullable Object>asList(
+                        one.rank(),
+                        other.rank(),
+                        one.host(),
+                        other.host(),
+                        survey.sizesBytes().get(size),
+                        pair.timeUs().get(size),
+                        pair.slowdown().get(size),
+                        run.verdict()));
+            }
+        }
+        write(List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "verdict"), rows, out);
+    }
+
+    private static void write(List<String> names, List<List<@Nullable Object>> rows, OutputStream out)
+            throws IOException {
+        try {
+            CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8));
+            csv.writeRecord(names);
+            rows.forEach(
+                    row -> csv.writeRecord(row.stream().map(ResultCsv::cell).toList()));
+            csv.flush();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static String cell(@Nullable Object value) {
+        return switch (value) {
+            case null -> "";
+            case Double number ->
+                Double.isFinite(number) ? BigDecimal.valueOf(number).toPlainString() : "";
+            case String text when !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 -> "'" + text;
+            case Named named -> named.label();
+            default -> value.toString();
+        };
+    }
+}

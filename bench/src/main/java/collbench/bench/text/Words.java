@@ -1,0 +1,61 @@
+package collbench.bench.text;
+
+import collbench.core.Sizes;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers and lists as findings and reports word them. */
+public final class Words {
+    private static final DateTimeFormatter MINUTE =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private Words() {}
+
+    /** Four significant digits, never an exponent; a dash for no figure. */
+    public static String plain(@Nullable Double value) {
+        return value == null || !Double.isFinite(value)
+                ? "-"
+                : new BigDecimal(value, new MathContext(4)).stripTrailingZeros().toPlainString();
+    }
+
+    /** "18% slower" for 1.18 times the time, "18% faster" for 1.18 times the speed, "3.1 times slower". */
+    public static String change(double timeRatio) {
+        double factor = Math.max(timeRatio, 1 / timeRatio);
+        return (factor < 2 ? Math.round(100 * (factor - 1)) + "%" : String.format(Locale.ROOT, "%.1f times", factor))
+                + (timeRatio > 1 ? " slower" : " faster");
+    }
+
+    public static String sizes(long fromBytes, long toBytes) {
+        return fromBytes == toBytes
+                ? Sizes.format(fromBytes)
+                : Sizes.format(fromBytes) + " to " + Sizes.format(toBytes);
+    }
+
+    /** Of sizes in order. */
+    public static String span(List<Long> sizes) {
+        return sizes(sizes.getFirst(), sizes.getLast());
+    }
+
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String minute(Instant time) {
+        return MINUTE.format(time);
+    }
+
+    /** The first few items, and how many more there are. */
+    public static String some(Collection<String> items) {
+        int shown = 8;
+        return items.stream().limit(shown).collect(Collectors.joining(", "))
+                + (items.size() > shown ? " and " + (items.size() - shown) + " more" : "");
+    }
+}

@@ -1,0 +1,171 @@
+package collbench.bench.engine.measure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.analysis.BusbwFloor;
+import collbench.bench.engine.RankGroup;
+import collbench.bench.engine.timing.CacheFlushing;
+import collbench.bench.engine.timing.Jmh;
+import collbench.bench.engine.timing.RotatingTensor;
+import collbench.bench.engine.timing.TailPass;
+import collbench.bench.engine.timing.TimedLoop;
+import collbench.bench.engine.watch.Progress;
+import collbench.core.algorithm.Algorithms;
+import collbench.core.backend.BackendOptions;
+import collbench.core.backend.Communicator;
+import collbench.core.backend.Job;
+import collbench.core.backend.Operation;
+import collbench.core.collective.AllReduce;
+import collbench.core.collective.Call;
+import collbench.core.collective.Workload;
+import collbench.core.data.DataType;
+import collbench.core.data.ReduceOp;
+import collbench.core.host.HostMemory;
+import collbench.core.job.SingleProcess;
+import collbench.core.job.Team;
+import collbench.core.result.PerRank;
+import collbench.core.result.Point;
+import collbench.core.threads.ThreadBackend;
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimedRegionTest {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void aBatchRotatesFromTheStartAndAllocatesNothing(int blocking) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        RankGroup worker = worker();
+        int[] slots = new int[6];
+        Operation recording = slot -> {
+            System.arraycopy(slots, 1, slots, 0, slots.length - 1);
+            slots[slots.length - 1] = slot;
+        };
+        TimedLoop loop = new TimedLoop(recording, worker.communicator(), worker, 3, 2, blocking, 4);
+        loop.runNs();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        loop.runNs();
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
+        assertThat(slots).containsExactly(0, 1, 2, 3, 0, 1);
+    }
+
+    @Test
+    void eachBatchStartsWithAFlushAndTakesTurnsOnTheTwoPositions() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        RankGroup worker = worker();
+        StringBuilder events = new StringBuilder(100);
+        Operation rotating = new RotatingTensor(
+                slot -> events.append('a').append(slot),
+                slot -> events.append('b').append(slot));
+        Operation flushing = new CacheFlushing(rotating, RotatingTensor.SLOTS, 3, List.of(() -> events.append('F')));
+        TimedLoop loop = new TimedLoop(flushing, worker.communicator(), worker, 5, 1, 0, CacheFlushing.SLOTS);
+        loop.runNs();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        loop.runNs();
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
+        assertThat(events).hasToString("Fa0b0a0Fb0a0".repeat(2));
+    }
+
+    @Test
+    void aRotatingTensorsSecondPositionLies192MibOn() {
+        RankGroup worker = worker();
+        Workload work = new Workload(new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 256, 1, false);
+        try (Buffers buffers = new Buffers(worker, Algorithms.LIBRARY, 1024, 0, RotatingTensor.DISTANCE_BYTES)) {
+            Call near = buffers.calls(worker.communicator(), work, 1).getFirst();
+            Call far = buffers.farCalls(worker.communicator(), work).getFirst();
+
+            assertThat(far.sendAddress() - near.sendAddress()).isEqualTo(201_326_592);
+            assertThat(far.receiveAddress() - near.receiveAddress()).isEqualTo(201_326_592);
+        }
+    }
+
+    @Test
+    void aSingleOperationWithAGarbageCollectionIsNoTail() {
+        RankGroup worker = worker();
+        int[] calls = {0};
+        Operation collecting = _ -> {
+            if (calls[0]++ == 1) {
+                System.gc();
+            }
+        };
+        TailPass pass = new TailPass(collecting, worker, 1, 3, 0, Long.MAX_VALUE);
+        Jmh.run(TailPass.mostInvocations(3), List.of(() -> pass));
+        assertThat(pass.repeats()).isPositive().isEqualTo(calls[0] - 3);
+        assertThat(pass.samplesNs().getFirst()).hasSize(3);
+    }
+
+    @Test
+    void skippedSamplesAreLeftOutAndDoNotUseUpTheBudget() {
+        int[] issued = {0};
+        TailPass pass = new TailPass(_ -> issued[0]++, worker(), 1, 100, 5, 0);
+
+        Jmh.run(TailPass.mostInvocations(105), List.of(() -> pass));
+
+        assertThat(pass.samplesNs().getFirst()).hasSize(1);
+        assertThat(issued[0] - pass.repeats()).isEqualTo(6);
+    }
+
+    private static RankGroup worker() {
+        Job job = new SingleProcess();
+        Communicator communicator =
+                new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
+        return new RankGroup(job, job, communicator, 0, new Progress(""));
+    }
+
+    @Test
+    void anOperationLastsAsLongAsItsSlowestRankAndEachRankKeepsItsOwnFigures() {
+        Workload work = new Workload(new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 2, 2, false);
+        long[][] samplesNs = {{1000, 100, 100}, {100, 2000, 200}};
+        List<Object> merged = Team.run(new SingleProcess(), 2, job -> {
+            PointAssembler figures = new PointAssembler(job, work, "library", false);
+            Latencies slowest = figures.slowestRanks(List.of(samplesNs[job.member()]));
+            return Arrays.asList(
+                    slowest.percentileUs(50),
+                    slowest.percentileUs(99),
+                    figures.perRank(job.member() + 1, List.of(samplesNs[job.member()])));
+        });
+        assertThat(merged)
+                .containsExactly(1.0, null, new PerRank(List.of(1.0, 2.0), List.of(0.1, 0.2), List.of(1.0, 2.0)));
+    }
+
+    @Test
+    void aFloorFindsTheRowThatRoundingMadeSmallerThanItsSize() {
+        long bytes = (1L << 30) / 3 / 16 * 16 * 3;
+        List<Point> points = List.of(new Point(
+                "all_gather",
+                "library",
+                "float",
+                "none",
+                -1,
+                bytes,
+                bytes / 12,
+                bytes / 3,
+                false,
+                1.0,
+                1.0,
+                100.0,
+                0L,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null));
+        assertThat(BusbwFloor.parse("allgather:1G=100").miss(points)).isEmpty();
+        assertThat(BusbwFloor.parse("allgather:1G=100.1").miss(points))
+                .get()
+                .asString()
+                .contains("below the 100.1 GB/s");
+        assertThat(BusbwFloor.parse("allgather:2G=1").miss(points))
+                .get()
+                .asString()
+                .contains("not measured");
+    }
+}

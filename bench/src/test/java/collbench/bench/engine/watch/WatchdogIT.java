@@ -1,0 +1,112 @@
+package collbench.bench.engine.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.testing.Launch;
+import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Running;
+import collbench.core.host.Libc;
+import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A job that stalls or fails anywhere ends, says where, and leaves a result. */
+class WatchdogIT {
+    /** Long enough for a loaded machine to get through its start without a false alarm. */
+    private static final String ENDLESS = "all_reduce -b 8 -e 16 -N 0 -n 5 --tail-samples 5 -T 4 --output";
+
+    private static final String SECOND_ROW = "(?m)^ +16 .*\\n";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void aRankThatStallsBeforeMpiStartsEndsTheJobAndThePhaseIsNamed() {
+        Outcome outcome = Launch.bench("--startup-timeout 2")
+                .ranks(2)
+                .wrapped("sh", "-c", "[ $OMPI_COMM_WORLD_RANK = 1 ] && exec sleep 100; exec \"$@\"", "sh")
+                .run()
+                .exits(4);
+        assertThat(outcome.messages())
+                .singleElement()
+                .asString()
+                .contains("no progress for 2 s while starting MPI", "--startup-timeout");
+    }
+
+    @Test
+    void aStoppedRankIsNamedAndFinishedRowsAreKept() {
+        Outcome outcome = interrupt(3, "STOP", 1).exits(4);
+        assertThat(outcome.messages())
+                .singleElement()
+                .asString()
+                .containsPattern("all_reduce at \\d+ B")
+                .contains("missing: rank 1 on " + Libc.hostname() + " (");
+        assertThat(outcome.out()).contains("Test failure").doesNotContain("Avg bus bandwidth");
+        assertThat(result().status()).isEqualTo(Status.TIMEOUT);
+        assertThat(result().points()).hasSize(2 * outcome.rows().size());
+    }
+
+    @Test
+    void aStoppedFirstRankIsNamedByAnotherAndItsFileSaysIncomplete() {
+        assertThat(interrupt(2, "STOP", 0).exits(4).messages())
+                .singleElement()
+                .asString()
+                .contains("missing: rank 0 on ");
+        assertThat(result().status()).isEqualTo(Status.INCOMPLETE);
+    }
+
+    @Test
+    void aTerminatedJobSavesItsRows() {
+        Outcome outcome = interrupt(2, "TERM", 0);
+        assertThat(outcome.exit()).isNotZero();
+        assertThat(result().status()).isEqualTo(Status.INCOMPLETE);
+        assertThat(result().points()).hasSizeGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void ranksThatAreAllInTheSameOperationAreNotBlamed() {
+        Outcome outcome = faulty("hang 1 1K").exits(4);
+        assertThat(outcome.messages())
+                .singleElement()
+                .asString()
+                .contains("timing all_reduce at 1 KiB", "all ranks are in the same operation");
+        assertThat(result().points()).hasSize(2);
+    }
+
+    @Test
+    void aFailureOnOneRankIsToldOnceAndSaved() {
+        Outcome outcome = faulty("throw 1 1K").exits(3);
+        assertThat(outcome.messages())
+                .containsExactly("collbench: rank 1 on " + Libc.hostname() + ": the injected fault");
+        assertThat(outcome.out()).contains("Test failure");
+        assertThat(result().status()).isEqualTo(Status.ERROR);
+        assertThat(result().error()).contains("the injected fault");
+    }
+
+    private Outcome interrupt(int ranks, String signal, int victim) {
+        Running job =
+                Launch.bench(ENDLESS, folder.resolve("run.json")).ranks(ranks).start();
+        List<Long> pids = Signals.pids(job.awaitOutput(SECOND_ROW));
+        Signals.send(signal, pids.get(victim));
+        Outcome outcome = job.await();
+        assertThat(Signals.survivors(pids)).isEmpty();
+        return outcome;
+    }
+
+    private Outcome faulty(String fault) {
+        return Launch.bench(
+                        "all_reduce --backend faulty -b 512 -e 1K -w 0 -n 5 --tail-samples 5 -T 4 --output",
+                        folder.resolve("run.json"))
+                .ranks(2)
+                .env("FAULT", fault)
+                .withTestClasses()
+                .run();
+    }
+
+    private RunResult result() {
+        return Outcome.result(folder.resolve("run.json"));
+    }
+}

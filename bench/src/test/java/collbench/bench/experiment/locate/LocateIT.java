@@ -1,0 +1,103 @@
+package collbench.bench.experiment.locate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.gpu.StandIn;
+import collbench.bench.testing.InProcess;
+import collbench.bench.testing.Launch;
+import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Programs;
+import collbench.bench.testing.SysfsTree;
+import collbench.core.result.PortCounters;
+import collbench.core.result.RunResult;
+import collbench.core.result.Suspect;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** With mpirun over UCX on four network namespaces, throttled by tc. */
+class LocateIT {
+    @TempDir
+    Path folder;
+
+    private Outcome onFourHosts(String throttled) {
+        Programs.require("tc");
+        Programs.requireNamespaces();
+        return new SysfsTree(folder.resolve("sys"))
+                .adapter("mlx5_0", "200 Gb/sec (4X HDR)")
+                .in(Launch.bench("locate --transport ucx -e 1M --output", json(), "--exclude-file", excluded()))
+                .under("../scripts/benchmarks/four-hosts", throttled)
+                .run();
+    }
+
+    private Path json() {
+        return folder.resolve("locate.json");
+    }
+
+    private Path excluded() {
+        return folder.resolve("excluded");
+    }
+
+    @Test
+    void namesTheSlowHostEverywhere() {
+        Outcome outcome = onFourHosts("3").exits(1);
+
+        assertThat(outcome.out()).contains("# round 1: ", "Slow: host node3: ");
+        assertThat(Outcome.result(json()).suspects()).extracting(Suspect::title).containsExactly("host node3");
+        assertThat(json()).content().containsIgnoringWhitespaces("\"kind\": \"host\", \"hosts\": [\"node3\"]");
+        assertThat(excluded()).hasContent("node3");
+
+        Path page = folder.resolve("report.html");
+        InProcess.bench("report", json(), "--output", page).exits(0);
+        assertThat(page).content().contains("Slow: host node3", "Time at 1 MiB over a typical pair");
+    }
+
+    @Test
+    void namesTheSlowLinkAndNeitherHost() {
+        onFourHosts("2-4").exits(1);
+
+        assertThat(Outcome.result(json()).suspects()).singleElement().satisfies(suspect -> {
+            assertThat(suspect.kind()).isEqualTo(Suspect.Kind.LINK);
+            assertThat(suspect.hosts()).isEqualTo(List.of("node2", "node4"));
+        });
+        assertThat(excluded()).isEmptyFile();
+    }
+
+    @Test
+    void namesNobodyWhenNothingIsThrottled() {
+        assertThat(onFourHosts("none").exits(0).out()).contains("Nothing is slow among 6 pairs");
+
+        RunResult result = Outcome.result(json());
+        assertThat(result.suspects()).isEmpty();
+        // Starting four hosts takes long, so what the preflight does only among several hosts is checked here too.
+        assertThat(result.warnings())
+                .anyMatch(
+                        text -> text.startsWith(
+                                "TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
+                .noneMatch(text -> text.contains("differ"));
+        assertThat(result.portCounters())
+                .extracting(PortCounters::host)
+                .containsExactly("node1", "node2", "node3", "node4");
+        assertThat(result.libraries()).containsEntry("rdma_firmware", "20.39.1002");
+    }
+
+    @Test
+    void pairsTheGpusOfOneThread() {
+        StandIn.HOST_CUDA
+                .in(Launch.bench("locate --backend nccl -g 3 -e 4K --output", json()))
+                .run()
+                .exits(0);
+
+        RunResult result = Outcome.result(json());
+        assertThat(result.survey().pairs())
+                .hasSize(3)
+                .allMatch(pair -> pair.timeUs().getLast() > 0);
+    }
+
+    @Test
+    void oneRankIsRefused() {
+        assertThat(Launch.bench("locate --backend threads").run().exits(2).err())
+                .contains("at least 2 ranks");
+    }
+}

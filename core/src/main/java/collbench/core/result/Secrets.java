@@ -1,0 +1,38 @@
+package collbench.core.result;
+
+import java.util.regex.Pattern;
+
+/** Keeps credentials out of results, which get mailed and archived. */
+public final class Secrets {
+    private static final String MASK = "***";
+
+    /** Not a bare KEY: a partition key, {@code NCCL_IB_PKEY}, is a setting. */
+    private static final String NAME =
+            "(?i:[\\w.-]*(?:[_.-]KEY|(?:API|ACCESS)KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|_AUTH)[\\w.-]*)";
+
+    private static final Pattern SECRET_NAME = Pattern.compile(NAME);
+    private static final Pattern PAIR = Pattern.compile("(?<![\\w.-])(" + NAME + "=)(\"[^\"]*\"|'[^']*'|[^\\s;,&]+)");
+    private static final Pattern USER_IN_URL = Pattern.compile("(://)[^\\s/@]+(?=@)");
+
+    /** Those of Hugging Face, GitHub, GitLab, NGC, OpenAI, Slack and AWS; JSON web tokens; HTTP's bearer tokens. */
+    private static final Pattern TOKEN =
+            Pattern.compile("\\b((hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|sk-|xox[abp]-)[\\w-]{20,}"
+                    + "|A[KS]IA[A-Z0-9]{16}|eyJ[\\w-]+\\.[\\w-]+\\.[\\w-]+|(?<=Bearer )\\S+)");
+
+    private Secrets() {}
+
+    public static boolean isSecretName(String name) {
+        return SECRET_NAME.matcher(name).matches();
+    }
+
+    public static String mask(String text) {
+        String masked = PAIR.matcher(text).replaceAll("$1" + MASK);
+        masked = USER_IN_URL.matcher(masked).replaceAll("$1" + MASK);
+        return TOKEN.matcher(masked).replaceAll(MASK);
+    }
+
+    /** Of a label or a variable. */
+    public static String mask(String name, String value) {
+        return isSecretName(name) ? MASK : mask(value);
+    }
+}

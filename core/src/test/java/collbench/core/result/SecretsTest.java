@@ -1,0 +1,23 @@
+package collbench.core.result;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SecretsTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            HF_TOKEN=abc;NCCL_DEBUG=INFO         | HF_TOKEN=***;NCCL_DEBUG=INFO
+            -x WANDB_API_KEY="a b" -x A=1        | -x WANDB_API_KEY=*** -x A=1
+            https://user:pw@example.org/a@b      | https://***@example.org/a@b
+            http://example.org/?token=abc&page=2 | http://example.org/?token=***&page=2
+            use hf_abcdefghijklmnopqrstuvwx now  | use *** now
+            Authorization: Bearer abc.def        | Authorization: Bearer ***
+            NCCL_IB_PKEY=1;mlx5_0:1,task-7       | NCCL_IB_PKEY=1;mlx5_0:1,task-7
+            """)
+    void masksByWhatAValueHolds(String value, String masked) {
+        assertThat(Secrets.mask(value)).isEqualTo(masked);
+        assertThat(Secrets.mask(masked)).isEqualTo(masked);
+    }
+}
