@@ -6,14 +6,14 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import collbench.core.collective.Workload;
+import collbench.core.schedule.ScheduleBuilder;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import collbench.core.collective.Workload;
-import collbench.core.schedule.ScheduleBuilder;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -89,8 +89,8 @@ final class Baseline {
 
     /** Fitting is the costly part, and in a long history one more night changes it little. */
     private Noise noiseFor(List<PointKey> keys) {
-        int patience = Math.clamp((nights - 20) / 3, 1, NOISE_NIGHTS);
-        if (noise == null || nights - nightsAtFit >= patience || !keys.equals(noise.keys)) {
+        int nightsPerFit = Math.clamp((nights - 20) / 3, 1, NOISE_NIGHTS);
+        if (noise == null || nights - nightsAtFit >= nightsPerFit || !keys.equals(noise.keys)) {
             noise = new Noise(
                     metric,
                     keys,

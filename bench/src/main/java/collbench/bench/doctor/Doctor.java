@@ -77,10 +77,10 @@ public final class Doctor {
         if (launch.rank() == 0) {
             out.accept("# starting MPI, over shared memory and TCP, to hear from the other ranks");
         }
-        Duration patience = request.timeouts().measuring().orElseThrow();
-        if (!patience.isZero()) {
-            String cause = "not all of them answered within " + Words.plain((double) patience.toMillis() / 1e3) + " s";
-            CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
+        Duration timeout = request.timeouts().measuring().orElseThrow();
+        if (!timeout.isZero()) {
+            String cause = "not all of them answered within " + Words.plain((double) timeout.toMillis() / 1e3) + " s";
+            CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .execute(() -> halt.accept(speakAlone(cause).code()));
         }
         try {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** A program with which a library describes itself, such as {@code ompi_info}. */
 record Tool(Path program) {
-    private static final int PATIENCE_SECONDS = 30;
+    private static final int TIMEOUT_SECONDS = 30;
     /** A library lies in PREFIX/lib, or in a folder below that. */
     private static final int MOST_LEVELS_TO_PREFIX = 3;
 
@@ -42,8 +42,7 @@ record Tool(Path program) {
                         && !name.matches(".*(MODULE_DIR|component_path|INSTALL_PREFIX)"));
         try {
             Process process = builder.start();
-            CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .execute(process::destroyForcibly);
+            CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
             List<String> lines = process.inputReader(ISO_8859_1).lines().toList();
             return process.onExit().join().exitValue() == 0 ? lines : List.of();
         } catch (IOException cannotRun) {

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 public record RankGroup(Job job, Job peers, Communicator communicator, int firstRank, Progress progress)
         implements AutoCloseable {
     /** The watchdog ends a job in which a rank waits in vain, and names the other. So our own code never gives up. */
-    public static final Duration PATIENCE = Duration.ofDays(365);
+    public static final Duration NO_TIMEOUT = Duration.ofDays(365);
 
     /** Whether this thread gets the figures of all. */
     public boolean leads() {
@@ -45,7 +45,7 @@ public record RankGroup(Job job, Job peers, Communicator communicator, int first
 
     /** See {@link Algorithm#join}. */
     public Algorithm join(Algorithm algorithm) {
-        return agree(() -> progress.waitingFor(() -> algorithm.join(communicator, peers, PATIENCE)));
+        return agree(() -> progress.waitingFor(() -> algorithm.join(communicator, peers, NO_TIMEOUT)));
     }
 
     public void leave(Algorithm joined) {

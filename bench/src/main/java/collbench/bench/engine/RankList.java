@@ -1,5 +1,6 @@
 package collbench.bench.engine;
 
+import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,10 +64,7 @@ public record RankList(List<String> hosts) {
 
     /** The first few, and the number of the rest. */
     public static String some(List<String> texts, String separator) {
-        return texts.size() <= MOST_NAMED + 1
-                ? String.join(separator, texts)
-                : String.join(separator, texts.subList(0, MOST_NAMED)) + " and " + (texts.size() - MOST_NAMED)
-                        + " more";
+        return Words.some(texts, MOST_NAMED, separator);
     }
 
     /** The ranks that have each value, in the order of their first. */

@@ -54,8 +54,14 @@ public final class Words {
 
     /** The first few items, and how many more there are. */
     public static String some(Collection<String> items) {
-        int shown = 8;
-        return items.stream().limit(shown).collect(Collectors.joining(", "))
-                + (items.size() > shown ? " and " + (items.size() - shown) + " more" : "");
+        return some(items, 8, ", ");
+    }
+
+    /** Never "and 1 more", which is no shorter than the item. */
+    public static String some(Collection<String> items, int shown, String separator) {
+        return items.size() <= shown + 1
+                ? String.join(separator, items)
+                : items.stream().limit(shown).collect(Collectors.joining(separator)) + " and " + (items.size() - shown)
+                        + " more";
     }
 }

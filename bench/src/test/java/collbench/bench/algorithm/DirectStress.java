@@ -97,7 +97,7 @@ public final class DirectStress {
     }
 
     private void run(Job group, int operations, String placement) {
-        Algorithm direct = Algorithms.DIRECT.join(communicator, group, RankGroup.PATIENCE);
+        Algorithm direct = Algorithms.DIRECT.join(communicator, group, RankGroup.NO_TIMEOUT);
         List<List<Call>> calls = calls(direct);
         List<Operation> prepared =
                 calls.stream().map(each -> direct.prepare(communicator, each)).toList();

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 
-/** The seeded simulation behind the figures in docs/nightly.md. Run it with the number of histories as its argument. */
+/** The seeded simulation behind the figures in docs/performance.md. Its argument is the number of histories. */
 public final class Simulation {
     private static final int POINTS = 2 * MadeUp.SIZES;
     private static final int HISTORY_NIGHTS = 20;

@@ -128,14 +128,6 @@ public final class Team implements Job {
     }
 
     @Override
-    public void free() {
-        shareInProcess(() -> {
-            processes.free();
-            return true;
-        });
-    }
-
-    @Override
     public <T> T shareInProcess(Supplier<T> maker) {
         return collect(maker, _ -> maker.get());
     }

@@ -212,10 +212,10 @@ public final class Watchdog {
     /** The second process has a head start, so that the rest need not all say the same. */
     private void decideIfTheFirstCannot(@Nullable BenchException known) {
         Heard first = heard.get(0);
-        long patienceNs = process == 1 && first != null ? 3 * SECOND_NS / 2 : 5 * SECOND_NS / 2;
+        long graceNs = process == 1 && first != null ? 3 * SECOND_NS / 2 : 5 * SECOND_NS / 2;
         if (known != null) {
             channel.ifPresent(open -> open.send(0, message(Kind.FAILED, known.status(), known.getMessage())));
-            if (clockNs - askingSinceNs > patienceNs + SECOND_NS) {
+            if (clockNs - askingSinceNs > graceNs + SECOND_NS) {
                 end(known);
             }
             return;
@@ -224,7 +224,7 @@ public final class Watchdog {
         if (silenceNs > ANSWER_WITHIN_NS / 2) {
             send(0, Kind.REPORT);
         }
-        if (idleNs() - patienceNs >= timeoutNs() && silenceNs > patienceNs) {
+        if (idleNs() - graceNs >= timeoutNs() && silenceNs > graceNs) {
             end(timeout(Map.of(process, positions())));
         }
     }

@@ -48,8 +48,8 @@ final class BetweenHosts {
     BetweenHosts(Search search) {
         this.search = search;
         this.layout = search.layout;
-        this.lanes = layout.seatCounts().min().orElseThrow();
-        this.localRanks = Math.ceilDiv(layout.seatCounts().max().orElseThrow(), lanes) * lanes;
+        this.lanes = layout.rankCounts().min().orElseThrow();
+        this.localRanks = Math.ceilDiv(layout.rankCounts().max().orElseThrow(), lanes) * lanes;
         this.rounds = Tournament.among(layout.hosts(), search.allPairs);
         IntStream.range(0, layout.hosts()).forEach(_ -> meetings.add(new LinkedHashSet<>()));
         rounds.stream().flatMap(List::stream).forEach(hosts -> {
@@ -167,12 +167,12 @@ final class BetweenHosts {
 
     /** A slow host that noise has cleared comes back as a bundle of slow links. */
     private void blameCommonEnd(int host, Map<RankPair, List<Suspicion>> slowLinks) {
-        Map<List<Integer>, List<Suspicion>> bySeatAndSize = meetings.get(host).stream()
+        Map<List<Integer>, List<Suspicion>> byRankAndSize = meetings.get(host).stream()
                 .flatMap(hosts -> slowLinks.getOrDefault(hosts, List.of()).stream())
                 .collect(Collectors.groupingBy(slow -> List.of(slow.localRank, slow.size)));
         blameEnd(
                 host,
-                bySeatAndSize.values().stream()
+                byRankAndSize.values().stream()
                         .filter(links -> Suspicion.pointsToEnd(
                                 links.size(), meetings.get(host).size()))
                         .map(Suspicion::worst)
@@ -327,7 +327,7 @@ final class BetweenHosts {
                 RankPair.of(layout.rank(hosts.low(), localRank), layout.rank(hosts.high(), localRank)));
     }
 
-    /** Seats may differ by design, so each is compared with itself on other hosts, if there are others. */
+    /** Local ranks may differ by design, so each is compared with itself on other hosts, if there are others. */
     private Object like(int localRank) {
         return layout.hosts() == 2 ? 0 : localRank;
     }

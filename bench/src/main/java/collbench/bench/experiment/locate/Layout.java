@@ -33,7 +33,7 @@ final class Layout {
         return ranks(host).get(localRank % ranks(host).size());
     }
 
-    IntStream seatCounts() {
+    IntStream rankCounts() {
         return ranks.stream().mapToInt(List::size);
     }
 }

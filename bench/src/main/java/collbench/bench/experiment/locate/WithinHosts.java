@@ -29,7 +29,7 @@ final class WithinHosts {
 
     private final Search search;
     private final Layout layout;
-    private final Map<Integer, Long> hostsBySeats;
+    private final Map<Integer, Long> hostsByRankCount;
     private final List<List<Reading>> rounds = new ArrayList<>();
     private final Map<Integer, Set<Reading>> pairsOfHost = new TreeMap<>();
     private final Map<Reading, List<Suspicion>> suspicions = new HashMap<>();
@@ -38,7 +38,7 @@ final class WithinHosts {
     WithinHosts(Search search) {
         this.search = search;
         this.layout = search.layout;
-        this.hostsBySeats = layout.seatCounts()
+        this.hostsByRankCount = layout.rankCounts()
                 .boxed()
                 .collect(Collectors.groupingBy(localRanks -> localRanks, Collectors.counting()));
         IntStream.range(0, layout.hosts()).forEach(this::plan);
@@ -152,6 +152,6 @@ final class WithinHosts {
     }
 
     private boolean alone(int host) {
-        return hostsBySeats.getOrDefault(layout.ranks(host).size(), 0L) == 1;
+        return hostsByRankCount.getOrDefault(layout.ranks(host).size(), 0L) == 1;
     }
 }

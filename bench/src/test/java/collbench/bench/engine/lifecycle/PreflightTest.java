@@ -23,8 +23,8 @@ class PreflightTest {
                 .differences(IntStream.range(0, 1000).mapToObj(factsOfRank).toList());
     }
 
-    private static List<String> warnings(RankAffinity... seats) {
-        return RankAffinity.warnings(List.of(seats));
+    private static List<String> warnings(RankAffinity... ranks) {
+        return RankAffinity.warnings(List.of(ranks));
     }
 
     private static List<String> onCores(String... cores) {

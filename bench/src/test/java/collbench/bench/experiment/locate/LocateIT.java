@@ -72,9 +72,8 @@ class LocateIT {
         assertThat(result.suspects()).isEmpty();
         // Starting four hosts takes long, so what the preflight does only among several hosts is checked here too.
         assertThat(result.warnings())
-                .anyMatch(
-                        text -> text.startsWith(
-                                "TCP carries the data of ranks 0-3 on node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
+                .anyMatch(text -> text.startsWith(
+                        "TCP carries the data of node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
                 .noneMatch(text -> text.contains("differ"));
         assertThat(result.portCounters())
                 .extracting(PortCounters::host)

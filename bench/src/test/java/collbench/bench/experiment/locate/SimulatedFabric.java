@@ -39,15 +39,17 @@ public record SimulatedFabric(Random random, double noise, ToDoubleFunction<Rank
                 trials.stream().mapToInt(Trial::rounds).summaryStatistics());
     }
 
-    static Trial largeCluster(int seed, int seats) {
+    static Trial largeCluster(int seed, int localRanks) {
         Random random = new Random(new Random(seed).nextLong());
         Set<Integer> slow = new HashSet<>(
                 random.ints(0, 1024).distinct().limit(seed % 6).boxed().toList());
         Search.Result verdict = new SimulatedFabric(
                         random,
                         0.03,
-                        pair -> slow.contains(pair.low() / seats) || slow.contains(pair.high() / seats) ? 1.2 : 1)
-                .search(1024, seats, false);
+                        pair -> slow.contains(pair.low() / localRanks) || slow.contains(pair.high() / localRanks)
+                                ? 1.2
+                                : 1)
+                .search(1024, localRanks, false);
         Set<String> expected = slow.stream().map(host -> "host n" + host).collect(Collectors.toSet());
         return new Trial(titles(verdict).equals(expected), verdict.survey().rounds());
     }
@@ -56,10 +58,10 @@ public record SimulatedFabric(Random random, double noise, ToDoubleFunction<Rank
         return new TreeSet<>(verdict.suspects().stream().map(Suspect::title).toList());
     }
 
-    Search.Result search(int hosts, int seats, boolean allPairs) {
+    Search.Result search(int hosts, int localRanks, boolean allPairs) {
         return search(
-                IntStream.range(0, hosts * seats)
-                        .mapToObj(rank -> "n" + rank / seats)
+                IntStream.range(0, hosts * localRanks)
+                        .mapToObj(rank -> "n" + rank / localRanks)
                         .toList(),
                 allPairs);
     }
