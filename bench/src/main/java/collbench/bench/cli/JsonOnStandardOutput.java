@@ -12,10 +12,11 @@ import java.io.IOException;
 import java.util.function.Supplier;
 
 /**
- * {@code --output -}. Until the end, standard output leads to standard error, for the libraries too. So the JSON is all
+ * {@code --output -}. Standard output leads to standard error, for the libraries too. So the JSON is all
  * that a reader gets.
  */
 final class JsonOnStandardOutput implements RunListener {
+    private static final int STANDARD_INPUT = 0;
     private static final int STANDARD_OUTPUT = 1;
     private static final int STANDARD_ERROR = 2;
 
@@ -36,14 +37,13 @@ final class JsonOnStandardOutput implements RunListener {
         if (!keepsResult || Finding.exitStatus(result.allFindings()) == ExitStatus.BAD_INPUT) {
             return;
         }
-        Libc.call("dup2", original, STANDARD_OUTPUT);
+        // The libraries may still be writing to descriptor 1. Java can name only two others, and no run reads its
+        // input.
+        Libc.call("dup2", original, STANDARD_INPUT);
         try {
-            // Left open, since closing it would close the descriptor.
-            ResultJson.write(result, new FileOutputStream(FileDescriptor.out));
+            ResultJson.write(result, new FileOutputStream(FileDescriptor.in));
         } catch (IOException e) {
             throw Main.standardOutputFailed();
-        } finally {
-            Libc.call("dup2", STANDARD_ERROR, STANDARD_OUTPUT);
         }
     }
 }

@@ -2,6 +2,7 @@ package collbench.bench.cli;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
+import collbench.bench.engine.LaunchInfo;
 import collbench.core.ExitStatus;
 import collbench.core.host.Libc;
 import java.lang.foreign.Arena;
@@ -47,7 +48,10 @@ public final class ThisProcess {
         }
     }
 
+    /** Open MPI and {@code srun -u} give a rank a pseudo-terminal, also when its output goes to a log. */
     static boolean errorStreamIsTerminal() {
-        return (int) Libc.call("isatty", 2) == 1 && !"dumb".equals(System.getenv("TERM"));
+        return !LaunchInfo.fromEnvironment().byLauncher()
+                && (int) Libc.call("isatty", 2) == 1
+                && !"dumb".equals(System.getenv("TERM"));
     }
 }

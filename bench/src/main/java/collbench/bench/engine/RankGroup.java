@@ -1,6 +1,7 @@
 package collbench.bench.engine;
 
 import collbench.bench.engine.watch.Progress;
+import collbench.core.BenchException;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
@@ -15,9 +16,10 @@ import java.util.function.Supplier;
  * @param job the workers that share barriers and averages: the group's own, or under {@code NCCL_TESTS_SPLIT} all
  * @param peers the workers whose ranks share the communicator
  * @param firstRank the number in the whole job of this thread's first rank
+ * @param wholeJob whether {@code job} has all workers, so that what it agrees on is known to all
  */
-public record RankGroup(Job job, Job peers, Communicator communicator, int firstRank, Progress progress)
-        implements AutoCloseable {
+public record RankGroup(
+        Job job, Job peers, Communicator communicator, int firstRank, Progress progress, boolean wholeJob) {
     /** The watchdog ends a job in which a rank waits in vain, and names the other. So our own code never gives up. */
     public static final Duration NO_TIMEOUT = Duration.ofDays(365);
 
@@ -33,13 +35,18 @@ public record RankGroup(Job job, Job peers, Communicator communicator, int first
 
     /** See {@link Refusal#agree}. */
     public <T> T agree(Supplier<T> step) {
-        return Refusal.agree(job, progress, step);
+        try {
+            return Refusal.agree(job, progress, step);
+        } catch (Refusal refusal) {
+            // Ranks outside the group do not know of it, so then the watchdog has to end the job.
+            throw wholeJob ? refusal : new BenchException(refusal.status(), refusal.getMessage());
+        }
     }
 
     /** These ranks on the communicator that the library's own call of {@code collective} is to use. It needs no closing. */
     public RankGroup forCollective(Collective collective) {
         return agree(() -> progress.waitingFor(() -> communicator.dedicatedTo(collective)))
-                .map(own -> new RankGroup(job, peers, own, firstRank, progress))
+                .map(own -> new RankGroup(job, peers, own, firstRank, progress, wholeJob))
                 .orElse(this);
     }
 
@@ -54,8 +61,7 @@ public record RankGroup(Job job, Job peers, Communicator communicator, int first
         progress.endWaiting();
     }
 
-    /** The whole group calls it together. After a failure the others may never come: let the job end instead. */
-    @Override
+    /** The whole group calls it together. Not in a {@code finally}: after a failure the others may never come. */
     public void close() {
         job.barrier();
         progress.beginWaiting();

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -34,10 +36,13 @@ public final class ResultRecorder implements RunListener {
     /** So that a job which is killed outright leaves files that do not pass. */
     private static final Finding UNFINISHED = new Finding(Finding.Kind.INTERRUPTED, "the run has not come to its end");
 
+    private static final long TIME_TO_SAY_MS = 500;
+
     private final RunResult.Builder result = new RunResult.Builder();
     private final List<RunListener> listeners;
     private final Set<Finding> findings = new LinkedHashSet<>();
     private final Stalls stalls = new Stalls();
+    private final CompletableFuture<ExitStatus> told = new CompletableFuture<>();
     private volatile boolean started;
     private volatile boolean over;
 
@@ -78,10 +83,10 @@ public final class ResultRecorder implements RunListener {
         }
         result.findings.sort(Comparator.comparing(Finding::kind));
         result.verdict = Verdict.of(result.findings);
-        int told = result.warnings.size();
+        int known = result.warnings.size();
         result.warnings.addAll(stalls.warnings());
         RunResult snapshot = result.build();
-        result.warnings.subList(told, result.warnings.size()).clear();
+        result.warnings.subList(known, result.warnings.size()).clear();
         return snapshot;
     }
 
@@ -117,25 +122,54 @@ public final class ResultRecorder implements RunListener {
         }
     }
 
-    /** Ends the run, for {@code cause} if it was cut short, and returns the exit status that its findings come to. */
+    /**
+     * Ends the run, for {@code cause} if it was cut short, and returns the exit status that its findings come to. The
+     * first cause stands: what follows it, such as the launcher's signal, is only its consequence.
+     */
     public ExitStatus finish(Optional<Finding> cause) {
-        cause.ifPresent(this::finding);
-        warnOfStalls();
-        boolean first = isNew(() -> {
-            boolean wasOver = over;
-            over = true;
-            result.status = cause.map(ResultRecorder::status).orElseGet(this::statusAtTheEnd);
-            result.error = cause.map(Finding::text).orElse(null);
-            result.endTime = now();
-            return !wasOver;
-        });
-        for (RunListener listener : first ? listeners : List.<RunListener>of()) {
+        boolean first;
+        boolean counts;
+        synchronized (this) {
+            first = !over;
+            counts = first || (cause.isPresent() && result.error == null);
+            if (counts) {
+                over = true;
+                cause.ifPresent(findings::add);
+                result.status = cause.map(ResultRecorder::status).orElseGet(this::statusAtTheEnd);
+                result.error = cause.map(Finding::text).orElse(null);
+                result.endTime = now();
+            }
+        }
+        if (!counts) {
+            return told.join();
+        }
+        try {
+            return conclude(cause, first ? listeners : List.of());
+        } finally {
+            told.complete(Finding.exitStatus(snapshot().allFindings()));
+        }
+    }
+
+    private ExitStatus conclude(Optional<Finding> cause, List<RunListener> withLastChance) {
+        // A stream that nobody reads must not keep the files from being saved, nor a dead disk the cause from being
+        // said.
+        CompletableFuture<?> said = CompletableFuture.runAsync(
+                () -> {
+                    cause.ifPresent(finding -> listeners.forEach(listener -> listener.finding(finding)));
+                    warnOfStalls();
+                },
+                task -> Thread.ofPlatform().daemon().start(task));
+        said.copy()
+                .completeOnTimeout(null, TIME_TO_SAY_MS, TimeUnit.MILLISECONDS)
+                .join();
+        for (RunListener listener : withLastChance) {
             try {
                 listener.ending(snapshot());
             } catch (BenchException failure) {
                 finding(new Finding(Finding.Kind.WRITE_FAILED, failure.getMessage()));
             }
         }
+        said.join();
         RunResult outcome = snapshot();
         listeners.forEach(listener -> listener.finished(outcome));
         return Finding.exitStatus(outcome.allFindings());
@@ -145,9 +179,11 @@ public final class ResultRecorder implements RunListener {
         List<String> warnings = new ArrayList<>();
         update(_ -> {
             warnings.addAll(stalls.warnings());
+            warnings.removeAll(result.warnings);
+            result.warnings.addAll(warnings);
             stalls.clear();
         });
-        warnings.forEach(this::warning);
+        warnings.forEach(text -> listeners.forEach(listener -> listener.warning(text)));
     }
 
     private void tell(Consumer<RunListener> news) {

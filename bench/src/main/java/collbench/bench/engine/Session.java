@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * The started job, as one worker thread sees it. It makes groups, and gathers typed records. Every worker calls the
  * methods that communicate together.
  */
-public final class Session implements AutoCloseable {
+public final class Session {
     private final Selection selection;
     private final ResultRecorder recorder;
     private final Job team;
@@ -130,7 +130,6 @@ public final class Session implements AutoCloseable {
         return setUpBytes;
     }
 
-    @Override
     public void close() {
         progress.phase("closing " + selection.backend().label());
         world.close();
@@ -148,7 +147,8 @@ public final class Session implements AutoCloseable {
                 progress,
                 () -> progress.waitingFor(() -> selection.backend().connect(peers, memories, selection.options())));
         progress.connecting(wasConnecting);
-        return new RankGroup(inStep, peers, communicator, job.member() * memories.size(), progress);
+        return new RankGroup(
+                inStep, peers, communicator, job.member() * memories.size(), progress, inStep.size() == job.size());
     }
 
     private static int deviceSharers(Job node, List<Memory> memories) {

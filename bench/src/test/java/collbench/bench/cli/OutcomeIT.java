@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Programs;
 import collbench.bench.testing.Running;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -204,6 +205,30 @@ class OutcomeIT {
         assertThat(result().settings()).containsEntry("OMPI_MCA_mca_base_env_list", "HF_TOKEN=***;NCCL_DEBUG=WARN");
         assertThat(result().labels()).containsEntry("note", "a\"b|*c*");
         assertThat(read("run.md")).contains("| label note | a\"b\\|\\*c\\* |");
+    }
+
+    @Test
+    void timeoutWhileMpiStarts() throws IOException {
+        Outcome outcome = launch(SWEEP + "--startup-timeout 2s")
+                .ranks(2)
+                .inEachRank("[ $OMPI_COMM_WORLD_RANK = 0 ] || exec sleep 60")
+                .run()
+                .exits(4);
+
+        assertFilesSay("timeout", "no progress for 2 s while starting MPI");
+        assertThat(outcome.messages()).singleElement().asString().contains("--startup-timeout");
+        assertThat(outcome.out()).isEqualTo(read("run.json"));
+    }
+
+    @Test
+    void timeoutUnderHydra() throws IOException {
+        Programs.require("mpirun.mpich");
+
+        Outcome outcome = faulty("hang 1 1K")
+                .under("mpirun.mpich", "-iface", "lo", "-np", "2")
+                .run();
+
+        assertAllSay(outcome, 4, "timeout", "no progress for 4 s");
     }
 
     private void assertAllSay(Outcome outcome, int exit, String kind, String cause) throws IOException {

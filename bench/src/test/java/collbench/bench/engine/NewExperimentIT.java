@@ -11,6 +11,7 @@ import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
+import collbench.core.BenchException;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.collective.AllReduce;
 import collbench.core.collective.Workload;
@@ -54,16 +55,23 @@ class NewExperimentIT {
             for (int spare = Integer.getInteger("spare.groups", 0); spare > 0; spare--) {
                 session.split(0).close();
             }
-            try (RankGroup all = session.split(0);
-                    RankGroup half = session.split(session.job().member() % 2)) {
-                Point ofHalf = measure(half, 1024);
-                session.gather(half.leads() ? List.of(ofHalf) : List.of())
-                        .forEach(point -> listener.points(List.of(point)));
-                while (session.job().member() == Integer.getInteger("stuck.rank", -1)) {
-                    LockSupport.park();
+            RankGroup all = session.split(0);
+            RankGroup half = session.split(session.job().member() % 2);
+            half.agree(() -> {
+                if (session.job().member() == Integer.getInteger("refusing.rank", -1)) {
+                    throw BenchException.badEnvironment("this half cannot run");
                 }
-                listener.points(List.of(measure(all, 2048)));
+                return half;
+            });
+            Point ofHalf = measure(half, 1024);
+            session.gather(half.leads() ? List.of(ofHalf) : List.of())
+                    .forEach(point -> listener.points(List.of(point)));
+            while (session.job().member() == Integer.getInteger("stuck.rank", -1)) {
+                LockSupport.park();
             }
+            listener.points(List.of(measure(all, 2048)));
+            half.close();
+            all.close();
         }
 
         private static Point measure(RankGroup group, long bytes) {
@@ -137,6 +145,13 @@ class NewExperimentIT {
                 .exits(0);
 
         assertThat(result().points()).hasSize(2);
+    }
+
+    @Test
+    void aRefusalInOneGroupEndsTheOthersAndIsSaid() {
+        halves("--backend mpi").ranks(2).javaFlag("-Drefusing.rank=1").run().isRefused(3, "this half cannot run");
+
+        assertThat(result().error()).contains("rank 1", "this half cannot run");
     }
 
     private Launch halves(String words) {

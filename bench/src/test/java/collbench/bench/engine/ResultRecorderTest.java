@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.testing.MadeUp;
 import collbench.core.ExitStatus;
 import collbench.core.result.Finding;
+import collbench.core.result.RunResult;
 import collbench.core.result.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,5 +56,45 @@ class ResultRecorderTest {
                 MadeUp.detailed(MadeUp.point("all_gather", 8, 1.5), 2, 3, 4), Map.of("ü\0", ExitStatus.TIMEOUT));
 
         assertThat(RecordCodec.<List<Object>>decode(RecordCodec.encode(values))).isEqualTo(values);
+    }
+
+    @Test
+    void theFirstCauseStands() {
+        recorder.finish(Optional.of(new Finding(Finding.Kind.INTERRUPTED, "cancelled")));
+        recorder.finish(Optional.of(new Finding(Finding.Kind.ERROR, "a peer has gone")));
+
+        assertThat(recorder.snapshot().error()).isEqualTo("cancelled");
+        assertThat(recorder.snapshot().allFindings()).extracting(Finding::text).containsExactly("cancelled");
+    }
+
+    @Test
+    void aHangAfterAPassFailsIt() {
+        recorder.finish(Optional.empty());
+
+        assertThat(recorder.finish(Optional.of(new Finding(Finding.Kind.TIMEOUT, "hung"))))
+                .isEqualTo(ExitStatus.TIMEOUT);
+        assertThat(recorder.snapshot().verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    @Timeout(30)
+    void theResultIsSavedWhileNobodyReadsTheMessages() {
+        CompletableFuture<RunResult> saved = new CompletableFuture<>();
+        RunListener blockedUntilSaved = new RunListener() {
+            @Override
+            public void finding(Finding finding) {
+                saved.join();
+            }
+
+            @Override
+            public void ending(RunResult result) {
+                saved.complete(result);
+            }
+        };
+
+        new ResultRecorder(Request.NONE, List.of(blockedUntilSaved))
+                .finish(Optional.of(new Finding(Finding.Kind.TIMEOUT, "hung")));
+
+        assertThat(saved.join().error()).isEqualTo("hung");
     }
 }

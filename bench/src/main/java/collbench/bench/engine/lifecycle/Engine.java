@@ -72,7 +72,7 @@ public final class Engine {
                 request.gpusPerThread().orElse(1),
                 request.timeouts(),
                 signals,
-                failure -> recorder.finish(Optional.of(Finding.of(failure))),
+                failure -> cutShort(Finding.of(failure)),
                 halt);
     }
 
@@ -132,11 +132,11 @@ public final class Engine {
 
     /** For the hook of a process that is ending. If a signal ends it in mid-run, the result so far is saved. */
     public void interrupt() {
+        watchdog.awaitHaltIfEnding();
         if (!running.getAndSet(false)) {
             finished.join();
-        } else if (recorder.isStarted()) {
-            finished.complete(recorder.finish(
-                    Optional.of(new Finding(Finding.Kind.INTERRUPTED, "the job was ended from outside"))));
+        } else if (recorder.isStarted() || watchdog.isFirst()) {
+            finished.complete(cutShort(new Finding(Finding.Kind.INTERRUPTED, "the job was ended from outside")));
         } else if (launch.mayHavePeers()) {
             // mpirun kills every rank as soon as one has ended, even the first in the middle of its last save.
             LockSupport.parkNanos(TIME_TO_SAVE_NS);
@@ -237,15 +237,16 @@ public final class Engine {
             }
         }
         // No process may exit before the first has said everything, since the launcher then kills the rest.
-        long agreed = new WatchedJob(world.job(), progress).max(world.job().member() == 0 ? status.code() : 0);
+        long[] agreed = {world.job().member() == 0 ? status.code() : 0};
+        guard(() -> new WatchedJob(world.job(), progress).allReduce(agreed, Job.Fold.MAX));
         running.set(false);
         finished.complete(status);
         progress.phase("ending MPI");
         watchdog.abortWith(halt);
         progress.beginWaiting();
-        world.finish();
+        guard(world::finish);
         watchdog.stop();
-        return ExitStatus.of((int) agreed);
+        return ExitStatus.of((int) agreed[0]);
     }
 
     /** With no MPI the ranks cannot agree. Rank 0 speaks and its exit ends the job; a rank that outlives that is a case of its own. */
@@ -261,13 +262,8 @@ public final class Engine {
 
     /** @param saves whether this is the one process that may write the files */
     private ExitStatus finish(Optional<BenchException> failure, boolean saves) {
-        // An earlier run's pass must not stay on the dashboard, even if this one never began.
         if (saves && failure.map(BenchException::status).equals(Optional.of(ExitStatus.BAD_ENVIRONMENT))) {
-            try {
-                recorder.start();
-            } catch (BenchException unwritable) {
-                recorder.warning(unwritable.getMessage());
-            }
+            keepResult();
         }
         if (running.getAndSet(false)) {
             try {
@@ -277,5 +273,22 @@ public final class Engine {
             }
         }
         return finished.join();
+    }
+
+    /** From another thread than the workers'. */
+    private ExitStatus cutShort(Finding cause) {
+        if (watchdog.isFirst()) {
+            keepResult();
+        }
+        return recorder.finish(Optional.of(cause));
+    }
+
+    /** An earlier run's pass must not stay on the dashboard, even if this one never began. */
+    private void keepResult() {
+        try {
+            recorder.start();
+        } catch (BenchException unwritable) {
+            recorder.warning(unwritable.getMessage());
+        }
     }
 }

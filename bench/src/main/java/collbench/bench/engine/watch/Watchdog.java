@@ -33,6 +33,7 @@ public final class Watchdog {
     private static final long WAKE_MS = 250;
     private static final long ANSWER_WITHIN_NS = SECOND_NS;
     private static final long AGREE_WITHIN_NS = 5 * SECOND_NS;
+    private static final long ABORT_WITHIN_NS = SECOND_NS / 2;
     private static final int MOST_GREETINGS = 20;
 
     private record Heard(Message message, long atNs) {}
@@ -52,6 +53,7 @@ public final class Watchdog {
     private volatile int process;
     private volatile int processes;
     private volatile boolean stopped;
+    private volatile boolean ending;
 
     // The rest belongs to the watchdog's thread. Its clock stands still while the process is suspended.
     private final Map<Integer, Heard> heard = new HashMap<>();
@@ -93,6 +95,17 @@ public final class Watchdog {
         for (int worker = 0; worker < workers.size(); worker++) {
             workers.get(worker)
                     .rename(Stall.who((member * workers.size() + worker) * ranksPerThread, ranksPerThread, host));
+        }
+    }
+
+    public boolean isFirst() {
+        return process == 0;
+    }
+
+    /** Ending a job makes the launcher signal its ranks. That signal must not replace the cause, or its exit code. */
+    public void awaitHaltIfEnding() {
+        while (ending) {
+            LockSupport.park();
         }
     }
 
@@ -239,7 +252,7 @@ public final class Watchdog {
                 case ASK -> send(0, Kind.REPORT);
                 case REPORT -> send(message.process(), Kind.HEARD);
                 case FAILED -> end(new BenchException(message.status(), message.text()));
-                case END -> halt.accept(message.status().code());
+                case END -> follow(message.status());
                 case HEARD -> {}
             }
         }
@@ -256,6 +269,7 @@ public final class Watchdog {
 
     /** Each step may hang, on a dead file system or in a wedged library, so a timer stands behind each. */
     private void end(BenchException cause) {
+        ending = true;
         int code = cause.status().code();
         runForAtMost(3 * SECOND_NS, () -> lastWords.accept(cause));
         for (int other = 0; other < hosts.size(); other++) {
@@ -265,8 +279,15 @@ public final class Watchdog {
             }
         }
         // Only the launcher can end a rank that is stopped.
-        runForAtMost(SECOND_NS / 2, () -> abort.accept(code));
+        runForAtMost(ABORT_WITHIN_NS, () -> abort.accept(code));
         halt.accept(code);
+    }
+
+    /** The abort goes first: if a rank exits before it, Hydra kills the rest and mixes their signal into the exit code. */
+    private void follow(ExitStatus status) {
+        ending = true;
+        runForAtMost(ABORT_WITHIN_NS, this::awaitHaltIfEnding);
+        halt.accept(status.code());
     }
 
     private static void runForAtMost(long nanoseconds, Runnable step) {

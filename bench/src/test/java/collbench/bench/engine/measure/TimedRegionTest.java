@@ -113,7 +113,7 @@ class TimedRegionTest {
         Job job = new SingleProcess();
         Communicator communicator =
                 new ThreadBackend().connect(job, List.of(new HostMemory()), BackendOptions.plain("host", 1));
-        return new RankGroup(job, job, communicator, 0, new Progress(""));
+        return new RankGroup(job, job, communicator, 0, new Progress(""), true);
     }
 
     @Test

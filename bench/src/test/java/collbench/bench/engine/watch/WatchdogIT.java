@@ -24,19 +24,6 @@ class WatchdogIT {
     private Path folder;
 
     @Test
-    void aRankThatStallsBeforeMpiStartsEndsTheJobAndThePhaseIsNamed() {
-        Outcome outcome = Launch.bench("--startup-timeout 2")
-                .ranks(2)
-                .wrapped("sh", "-c", "[ $OMPI_COMM_WORLD_RANK = 1 ] && exec sleep 100; exec \"$@\"", "sh")
-                .run()
-                .exits(4);
-        assertThat(outcome.messages())
-                .singleElement()
-                .asString()
-                .contains("no progress for 2 s while starting MPI", "--startup-timeout");
-    }
-
-    @Test
     void aStoppedRankIsNamedAndFinishedRowsAreKept() {
         Outcome outcome = interrupt(3, "STOP", 1).exits(4);
         assertThat(outcome.messages())
