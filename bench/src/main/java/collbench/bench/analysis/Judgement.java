@@ -76,7 +76,7 @@ public record Judgement(
         return judgement;
     }
 
-    private Judgement failedBy(String failure) {
+    public Judgement failedBy(String failure) {
         if (failures.contains(failure)) {
             return this;
         }

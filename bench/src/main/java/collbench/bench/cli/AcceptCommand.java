@@ -32,7 +32,7 @@ final class AcceptCommand implements Callable<ExitStatus> {
     @Override
     public ExitStatus call() {
         Flags.refuseIf(reason.isBlank(), "--reason must say why this level is accepted");
-        List<RunResult> runs = input.readNamed(file);
+        List<RunResult> runs = input.readSweeps(file);
         HistoryFolder folder = new HistoryFolder(history);
         History past = HistoryLoader.load(folder, input.hints(), List.of(), input::warn);
         for (RunGroup group : RunGroup.merge(file, runs, List.of())) {

@@ -56,6 +56,8 @@ final class CheckCommand implements Callable<ExitStatus> {
     @Mixin
     private InputOptions input = new InputOptions();
 
+    private List<Judgement> judged = List.of();
+
     @Override
     public ExitStatus call() {
         Flags.refuseIf(history == null && (record || !options.hasFloors()), "check needs --history DIR");
@@ -65,27 +67,25 @@ final class CheckCommand implements Callable<ExitStatus> {
                     "--output " + output + ": the name must end in .xml or .prom");
             AtomicFile.checkWritable(output);
         }
-        List<Judgement> judgements;
         try {
-            judgements = judge();
+            judge();
             if (input.out().checkError()) {
                 throw Main.standardOutputFailed();
             }
+            outputs.forEach(output -> save(output, judged));
         } catch (RuntimeException | Error failure) {
-            // Last night's pass must not stay on the dashboard.
-            String reason = (failure instanceof BenchException known ? known : Crashes.explain(failure)).getMessage();
-            save(List.of(Judgement.ofNoRun(file, reason, Instant.now())));
+            saveFailure((failure instanceof BenchException known ? known : Crashes.explain(failure)).getMessage());
             throw failure;
         }
-        save(judgements);
-        return CheckStatus.worstOf(judgements).exitStatus();
+        return CheckStatus.worstOf(judged).exitStatus();
     }
 
-    private List<Judgement> judge() {
-        List<RunResult> runs = input.readNamed(file);
+    private void judge() {
+        List<RunResult> runs = input.readSweeps(file);
         List<RunGroup> groups = options.groups(file, runs);
         if (history == null) {
-            return printed(groups, Judgement::withoutHistory);
+            judgeAndPrint(groups, Judgement::withoutHistory);
+            return;
         }
         HistoryFolder folder = new HistoryFolder(history);
         if (record) {
@@ -93,30 +93,41 @@ final class CheckCommand implements Callable<ExitStatus> {
         }
         History past = HistoryLoader.load(folder, input.hints(), options.match(), input::warn);
         Path place = folder.placeOf(file, runs);
-        List<Judgement> judgements =
-                printed(groups, night -> past.judge(night, place).getLast());
+        judgeAndPrint(groups, night -> past.judge(night, place).getLast());
         if (record) {
             input.out().println("Recorded as " + folder.record(file, runs));
         }
-        return judgements;
     }
 
-    private List<Judgement> printed(List<RunGroup> groups, Function<RunSummary, Judgement> judge) {
-        List<Judgement> judgements = groups.stream()
+    private void judgeAndPrint(List<RunGroup> groups, Function<RunSummary, Judgement> judge) {
+        judged = groups.stream()
                 .map(group -> options.withFloors(judge.apply(HistoryLoader.summary(group)), groups))
                 .sorted(Comparator.comparing(Judgement::verdict).reversed())
                 .toList();
-        input.out().print(judgements.stream().map(VerdictText::of).collect(Collectors.joining("\n")));
-        return judgements;
+        input.out().print(judged.stream().map(VerdictText::of).collect(Collectors.joining("\n")));
     }
 
-    private void save(List<Judgement> judgements) {
+    /** Neither last night's pass nor tonight's may stay on the dashboard. */
+    private void saveFailure(String reason) {
+        List<Judgement> failed = judged.isEmpty()
+                ? List.of(Judgement.ofNoRun(file, reason, Instant.now()))
+                : judged.stream().map(judgement -> judgement.failedBy(reason)).toList();
         for (Path output : outputs) {
-            AtomicFile.write(
-                    output,
-                    output.toString().matches("(?is).*\\.xml")
-                            ? out -> JUnitXml.write(judgements, out)
-                            : out -> PrometheusText.write(judgements, out));
+            try {
+                save(output, failed);
+            } catch (BenchException unwritable) {
+                if (!unwritable.getMessage().equals(reason)) {
+                    input.warn(unwritable.getMessage());
+                }
+            }
         }
+    }
+
+    private static void save(Path output, List<Judgement> judgements) {
+        AtomicFile.write(
+                output,
+                output.toString().matches("(?is).*\\.xml")
+                        ? out -> JUnitXml.write(judgements, out)
+                        : out -> PrometheusText.write(judgements, out));
     }
 }

@@ -7,6 +7,7 @@ import collbench.bench.experiment.locate.Locate;
 import collbench.bench.results.AtomicFile;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** {@code --exclude-file}: the hosts with a fault of their own, for {@code sbatch --exclude}. */
@@ -18,8 +19,10 @@ record ExcludeFile(Path path) implements RunListener {
 
     @Override
     public void ending(RunResult result) {
-        if (result.suspects() != null) {
-            String hosts = String.join(",", Locate.excluded(result.suspects()));
+        List<String> slow = result.suspects() == null ? List.of() : Locate.excluded(result.suspects());
+        // Only a search that could have found a host may clear the list.
+        if (!slow.isEmpty() || (result.survey() != null && result.survey().judged())) {
+            String hosts = String.join(",", slow);
             AtomicFile.write(path, out -> out.write((hosts.isEmpty() ? "" : hosts + "\n").getBytes(UTF_8)));
             System.out.println("Wrote " + (hosts.isEmpty() ? "no host" : hosts) + " to " + path);
         }

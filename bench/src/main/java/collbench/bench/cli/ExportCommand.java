@@ -58,7 +58,7 @@ final class ExportCommand implements Callable<ExitStatus> {
 
     private void warnAbout(RunResult run, String name) {
         String cause = run.error() == null ? "" : " (" + run.error() + ")";
-        if (run.points().isEmpty()) {
+        if (run.points().isEmpty() && run.survey() == null) {
             input.warn(name + " has no points" + cause);
         } else if (run.status() != Status.OK) {
             input.warn(name + " has status " + run.status().label() + cause);

@@ -41,6 +41,15 @@ final class InputOptions extends Invocation {
         return runs;
     }
 
+    /** Runs that a history can hold. */
+    List<RunResult> readSweeps(Path file) {
+        List<RunResult> runs = readNamed(file);
+        Flags.refuseIf(
+                runs.stream().anyMatch(run -> run.survey() != null),
+                file + " is a result of locate, which gives its own verdict; a history holds sweeps");
+        return runs;
+    }
+
     void warn(String text) {
         err().println("collbench: warning: " + text.replaceAll("\\p{Cc}", " "));
     }

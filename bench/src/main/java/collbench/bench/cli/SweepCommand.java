@@ -183,6 +183,8 @@ final class SweepCommand extends MeasuringCommand {
     }
 
     private Scope scope() {
+        collectives.forEach(word -> Flags.refuseIf(
+                Commands.BY_NAME.containsKey(word), "the command '" + word + "' must come before its options"));
         Flags.refuseIf(!root.matches("all|-1|\\d{1,9}"), "-r must be a rank, -1 or all, not '" + root + "'");
         List<DataType> allTypes = List.of(DataType.values());
         List<ReduceOp> allOps = List.of(ReduceOp.values());

@@ -71,8 +71,11 @@ public final class ResultRecorder implements RunListener {
         return started;
     }
 
+    /** After a signal the workers go on for a moment. What they still find is dropped, so that all outputs hold the same. */
     public synchronized void update(Consumer<RunResult.Builder> change) {
-        change.accept(result);
+        if (!over) {
+            change.accept(result);
+        }
     }
 
     public synchronized RunResult snapshot() {
@@ -110,14 +113,14 @@ public final class ResultRecorder implements RunListener {
 
     @Override
     public void warning(String text) {
-        if (isNew(() -> !result.warnings.contains(text) && result.warnings.add(text))) {
+        if (isNew(() -> !over && !result.warnings.contains(text) && result.warnings.add(text))) {
             listeners.forEach(listener -> listener.warning(text));
         }
     }
 
     @Override
     public void finding(Finding finding) {
-        if (isNew(() -> findings.add(finding))) {
+        if (isNew(() -> (!over || finding.kind() == Finding.Kind.WRITE_FAILED) && findings.add(finding))) {
             listeners.forEach(listener -> listener.finding(finding));
         }
     }
@@ -177,12 +180,12 @@ public final class ResultRecorder implements RunListener {
 
     private void warnOfStalls() {
         List<String> warnings = new ArrayList<>();
-        update(_ -> {
+        synchronized (this) {
             warnings.addAll(stalls.warnings());
             warnings.removeAll(result.warnings);
             result.warnings.addAll(warnings);
             stalls.clear();
-        });
+        }
         warnings.forEach(text -> listeners.forEach(listener -> listener.warning(text)));
     }
 

@@ -50,7 +50,8 @@ public final class AtomicFile {
                 replace(target(path), content);
             }
         } catch (IOException e) {
-            throw cannotWrite(path, e);
+            // The arguments were checked before, so this is the machine's fault.
+            throw BenchException.badEnvironment(cannotWrite(path, e).getMessage());
         }
     }
 

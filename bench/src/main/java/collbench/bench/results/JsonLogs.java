@@ -35,7 +35,7 @@ final class JsonLogs {
                 ObjectNode json = readObject(parser, inFull, points);
                 if (json.has("schema")) {
                     runs.add(ownResult(json, points));
-                } else if (json.has("results") && json.has("config")) {
+                } else if (json.has("results") && (json.has("config") || json.has("collbench"))) {
                     runs.add(NcclDocument.read(json));
                 } else if (json.has("busBw") && json.has("size")) {
                     records.add(json);

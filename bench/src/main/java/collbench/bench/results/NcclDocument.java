@@ -1,11 +1,15 @@
 package collbench.bench.results;
 
+import collbench.core.Named;
+import collbench.core.result.Finding;
 import collbench.core.result.Network;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Settings;
 import collbench.core.result.Status;
+import collbench.core.result.Verdict;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 
 /** The file that nccl-tests writes for {@code -J}. */
@@ -21,7 +25,7 @@ final class NcclDocument {
         draft.collective = program.matches(".*_perf[^/]*") ? ParsedRun.collectiveOf(program) : null;
         run.startTime = Times.inUtc(json.path("start_time").textValue());
         run.endTime = Times.inUtc(json.path("end_time").textValue());
-        run.method = NcclParameters.fromJson(json.path("config"));
+        run.method = json.has("config") ? NcclParameters.fromJson(json.path("config")) : null;
         if (json.path("nccl_version").asInt() > 0) {
             run.libraries.put(
                     "nccl", ParsedRun.ncclVersion(json.path("nccl_version").asInt()));
@@ -56,11 +60,26 @@ final class NcclDocument {
             run.memory = ours.path("memory").textValue();
             run.network = Network.find(ours.path("network").asText()).orElse(null);
             run.transport = ours.path("transport").textValue();
+            if (ours.has("verdict")) {
+                readVerdict(ours, run);
+            }
             String algorithm =
                     json.path("results").path(0).path("experiment_name").asText();
             draft.algorithm = algorithm.isEmpty() ? draft.algorithm : algorithm;
         }
         return draft.build();
+    }
+
+    /** The layout has only "errors", where a missed floor stands too. */
+    private static void readVerdict(JsonNode ours, RunResult.Builder run) {
+        run.verdict = Named.find("verdict", ours.path("verdict").asText(), List.of(Verdict.values()));
+        run.status = Named.find("status", ours.path("status").asText(), List.of(Status.values()));
+        run.error = run.status == Status.OK ? null : run.error;
+        for (JsonNode finding : ours.path("findings")) {
+            run.findings.add(new Finding(
+                    Named.find("finding", finding.path("kind").asText(), List.of(Finding.Kind.values())),
+                    finding.path("text").asText()));
+        }
     }
 
     private static void addRow(JsonNode result, String placement, ParsedRun draft) {

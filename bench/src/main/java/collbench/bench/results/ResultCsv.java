@@ -119,7 +119,10 @@ public final class ResultCsv {
                         run.verdict()));
             }
         }
-        write(List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "verdict"), rows, out);
+        write(
+                List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "run_verdict"),
+                rows,
+                out);
     }
 
     private static void write(List<String> names, List<List<@Nullable Object>> rows, OutputStream out)

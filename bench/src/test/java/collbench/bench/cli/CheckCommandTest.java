@@ -239,6 +239,22 @@ class CheckCommandTest {
         assertThat(prom).content().containsPattern("collbench_check_failed\\{.*} 1\n");
     }
 
+    @Test
+    void anOutputThatCannotBeWrittenTurnsTheOthersRedUnderTheirUsualLabel() throws IOException {
+        Path full = Files.createSymbolicLink(folder.resolve("full.xml"), Path.of("/dev/full"));
+        Path before = folder.resolve("before.prom");
+        Path after = folder.resolve("after.prom");
+
+        check(MadeUp.night(20, _ -> 1), "--output", before, "--output", full, "--output", after)
+                .isRefused(3, "No space left");
+
+        assertThat(after)
+                .hasSameTextualContentAs(before)
+                .content()
+                .containsPattern("collbench_check_failed\\{.*} 1\n")
+                .doesNotContain("not stated");
+    }
+
     private static RunResult.Builder upgraded(int night, double factor) {
         RunResult.Builder run = MadeUp.night(night, _ -> factor);
         run.libraries.put("nccl", "2.28.3");

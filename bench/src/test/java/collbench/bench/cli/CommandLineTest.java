@@ -58,6 +58,11 @@ class CommandLineTest {
         InProcess.bench((Object[]) words.split(" ")).isRefused(2, "did you mean '" + meant + "'?");
     }
 
+    @Test
+    void aCommandAfterItsOptionsIsNoUnknownCollective() {
+        InProcess.bench("-t", "2", "locate").isRefused(2, "'locate' must come before its options");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "250ms, s, PT0.25S",

@@ -2,6 +2,8 @@ package collbench.bench.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.results.Hints;
+import collbench.bench.results.ResultFiles;
 import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
@@ -120,8 +122,14 @@ class OutcomeIT {
 
     @Test
     void locateThatCannotTell() throws IOException {
-        assertAllSay(launch("locate -t 2 -e 1K").run(), 5, "not_judged", "can be compared");
-        assertThat(read("run.csv")).startsWith("rank_a,rank_b,host_a,host_b,bytes,time_us,slowdown,verdict");
+        Path excluded = Files.writeString(folder.resolve("slow.txt"), "node9\n");
+
+        assertAllSay(launch("locate -t 2 -e 1K --exclude-file " + excluded).run(), 5, "not_judged", "can be compared");
+
+        assertThat(excluded).hasContent("node9");
+        InProcess.bench("accept", folder.resolve("run.json"), "--history", folder, "--reason", "x")
+                .isRefused(2, "a result of locate");
+        assertThat(read("run.csv")).startsWith("rank_a,rank_b,host_a,host_b,bytes,time_us,slowdown,run_verdict");
     }
 
     @Test
@@ -224,7 +232,9 @@ class OutcomeIT {
     void timeoutUnderHydra() throws IOException {
         Programs.require("mpirun.mpich");
 
-        Outcome outcome = faulty("hang 1 1K")
+        Outcome outcome = launch(SWEEP + "--backend faulty -T 4")
+                .env("FAULT", "hang 1 1K")
+                .withTestClasses()
                 .under("mpirun.mpich", "-iface", "lo", "-np", "2")
                 .run();
 
@@ -265,6 +275,10 @@ class OutcomeIT {
         assertThat(banner).contains(failed ? cause : "");
         if (!result().arguments().getFirst().matches("locate|overhead")) {
             assertThat(read("nccl.json")).contains("\"verdict\":\"" + verdict + "\"", cause);
+            RunResult readBack =
+                    ResultFiles.read(folder.resolve("nccl.json"), Hints.NONE).getFirst();
+            assertThat(readBack.status()).isEqualTo(result().status());
+            assertThat(readBack.allFindings()).isEqualTo(result().allFindings());
         }
     }
 

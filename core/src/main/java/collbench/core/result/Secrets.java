@@ -11,7 +11,11 @@ public final class Secrets {
             "(?i:[\\w.-]*(?:[_.-]KEY|(?:API|ACCESS)KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|_AUTH)[\\w.-]*)";
 
     private static final Pattern SECRET_NAME = Pattern.compile(NAME);
-    private static final Pattern PAIR = Pattern.compile("(?<![\\w.-])(" + NAME + "=)(\"[^\"]*\"|'[^']*'|[^\\s;,&]+)");
+
+    /** In the forms of a shell, of JSON, of a command line, and of a signed URL. */
+    private static final Pattern PAIR = Pattern.compile("((?<![\\w.-])(?:" + NAME + "(?:=|\"\\s*:\\s*)|--" + NAME
+            + " +(?!-))|[?&](?i:sig|[\\w-]*signature)=)(\"[^\"]*\"|'[^']*'|[^\\s;,&}]+)");
+
     private static final Pattern USER_IN_URL = Pattern.compile("(://)[^\\s/@]+(?=@)");
 
     /** Those of Hugging Face, GitHub, GitLab, NGC, OpenAI, Slack and AWS; JSON web tokens; HTTP's bearer tokens. */

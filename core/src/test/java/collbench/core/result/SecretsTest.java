@@ -14,6 +14,9 @@ class SecretsTest {
             http://example.org/?token=abc&page=2 | http://example.org/?token=***&page=2
             use hf_abcdefghijklmnopqrstuvwx now  | use *** now
             Authorization: Bearer abc.def        | Authorization: Bearer ***
+            {"password": "a b", "user": "c"}     | {"password": ***, "user": "c"}
+            run --token abc --no-secret -v       | run --token *** --no-secret -v
+            https://example.org/?sig=abc&a=1     | https://example.org/?sig=***&a=1
             NCCL_IB_PKEY=1;mlx5_0:1,task-7       | NCCL_IB_PKEY=1;mlx5_0:1,task-7
             """)
     void masksByWhatAValueHolds(String value, String masked) {

@@ -72,8 +72,8 @@ class LocateIT {
         assertThat(result.suspects()).isEmpty();
         // Starting four hosts takes long, so what the preflight does only among several hosts is checked here too.
         assertThat(result.warnings())
-                .anyMatch(text -> text.startsWith(
-                        "TCP carries the data of node1, node2, node3, node4, although the RDMA port mlx5_0:1"))
+                .anyMatch(text ->
+                        text.matches("TCP carries the data of (node[1-4], ){4}although the RDMA port mlx5_0:1 .*"))
                 .noneMatch(text -> text.contains("differ"));
         assertThat(result.portCounters())
                 .extracting(PortCounters::host)
@@ -86,7 +86,7 @@ class LocateIT {
         StandIn.HOST_CUDA
                 .in(Launch.bench("locate --backend nccl -g 3 -e 4K --output", json()))
                 .run()
-                .exits(0);
+                .exits(5);
 
         RunResult result = Outcome.result(json());
         assertThat(result.survey().pairs())
