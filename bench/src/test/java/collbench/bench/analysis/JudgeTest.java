@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.testing.MadeUp;
 import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
@@ -176,6 +178,23 @@ class JudgeTest {
         assertThat(normal.get(Simulation.CREEP)).isEqualTo(1);
         assertThat(Simulation.rates(Simulation.Scenario.HEAVY_TAILS, 60, 1).get(Simulation.FALSE_ALARM))
                 .isLessThanOrEqualTo(0.025);
+    }
+
+    @Test
+    void failedNightsAreNoHistory() {
+        RunResult.Builder failed = MadeUp.night(0, _ -> 1);
+        failed.status = Status.TIMEOUT;
+        IntStream.range(0, 10).forEach(_ -> judge.add(MadeUp.asNight(failed)));
+
+        assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.TOO_LITTLE_HISTORY);
+    }
+
+    @Test
+    void ofSeveralSetUpsTheWorstGivesTheExitCode() {
+        learn(20, 1);
+
+        assertThat(CheckStatus.worstOf(List.of(judge.judge(night(_ -> 1)), judge.judge(night(_ -> 2)))))
+                .isEqualTo(CheckStatus.REGRESSION);
     }
 
     private RunSummary withTails(double p99, double meanBatch, double max) {

@@ -2,8 +2,8 @@ package collbench.bench.engine.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import collbench.bench.analysis.BusbwFloor;
 import collbench.bench.engine.RankGroup;
+import collbench.bench.engine.timing.BatchPass;
 import collbench.bench.engine.timing.CacheFlushing;
 import collbench.bench.engine.timing.Jmh;
 import collbench.bench.engine.timing.RotatingTensor;
@@ -30,6 +30,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -133,39 +134,24 @@ class TimedRegionTest {
     }
 
     @Test
-    void aFloorFindsTheRowThatRoundingMadeSmallerThanItsSize() {
-        long bytes = (1L << 30) / 3 / 16 * 16 * 3;
-        List<Point> points = List.of(new Point(
-                "all_gather",
-                "library",
-                "float",
-                "none",
-                -1,
-                bytes,
-                bytes / 12,
-                bytes / 3,
-                false,
-                1.0,
-                1.0,
-                100.0,
-                0L,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null));
-        assertThat(BusbwFloor.parse("allgather:1G=100").miss(points)).isEmpty();
-        assertThat(BusbwFloor.parse("allgather:1G=100.1").miss(points))
-                .get()
-                .asString()
-                .contains("below the 100.1 GB/s");
-        assertThat(BusbwFloor.parse("allgather:2G=1").miss(points))
-                .get()
-                .asString()
-                .contains("not measured");
+    void aPointsFiguresComeFromTheMedianBatch() {
+        Job job = new SingleProcess();
+        BatchPass pass = new BatchPass(
+                job,
+                1,
+                BatchPass.Limits.adaptive(0),
+                List.of(new TimedLoop(_ -> {}, worker().communicator(), worker(), 1, 1, 0, 1)));
+        for (long batchNs : new long[] {90_000, 10_000, 50_000, 30_000}) {
+            pass.contender(0).job().add(batchNs);
+            pass.contender(0).own().add(batchNs);
+        }
+        Workload work = new Workload(new AllReduce(), DataType.FLOAT, ReduceOp.SUM, 0, 1000, 4, false);
+
+        Point point = new PointAssembler(job, work, "library", false)
+                .point(pass, 20, List.of(new long[0]), 0, Optional.empty(), Optional.empty());
+
+        assertThat(point.timeUs()).isEqualTo(2);
+        assertThat(point.algbwGbS()).isEqualTo(2);
+        assertThat(point.busbwGbS()).isEqualTo(3);
     }
 }
