@@ -180,7 +180,7 @@ final class JobOptions {
     }
 
     private static Optional<Duration> time(String flag, @Nullable String text) {
-        return Optional.ofNullable(text).map(_ -> Durations.parse(flag, text, "s"));
+        return Optional.ofNullable(text).map(given -> Durations.parse(flag, given, "s"));
     }
 
     private static OptionalInt optional(String flag, @Nullable Integer value, int lowest, int highest) {

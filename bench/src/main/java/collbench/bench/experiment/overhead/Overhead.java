@@ -67,7 +67,7 @@ public final class Overhead {
     private final MemorySegment cFunction;
     private long rowsDone;
 
-    /** @param budgetNs for each size */
+    /** Spends {@code budgetNs} on each size. */
     public static Experiment of(List<Collective> collectives, SizeRange range, Method method, long budgetNs) {
         return (session, listener) -> new Overhead(session, listener, method, budgetNs).run(collectives, range);
     }

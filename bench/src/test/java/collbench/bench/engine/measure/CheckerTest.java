@@ -48,7 +48,7 @@ class CheckerTest {
 
         assertThat(found.wrong()).isEqualTo(16);
         assertThat(found.first().orElseThrow().actual())
-                .isEqualTo(Integer.toString(0x01010101 * (TestData.POISON & 0xff)));
+                .isEqualTo(Integer.toString((int) (0x01010101L * (TestData.POISON & 0xff))));
     }
 
     @Test
