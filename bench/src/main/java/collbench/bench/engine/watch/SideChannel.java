@@ -122,6 +122,11 @@ final class SideChannel {
         }
     }
 
+    /** Ends the present {@link #await}, or the next. */
+    void wake() {
+        selector.wakeup();
+    }
+
     private static Optional<SideChannel> bind(boolean oneHost, byte[] key) {
         try {
             DatagramChannel socket = DatagramChannel.open(StandardProtocolFamily.INET);

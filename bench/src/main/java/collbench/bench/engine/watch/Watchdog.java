@@ -120,6 +120,8 @@ public final class Watchdog {
     /** For a process that goes on after its job has ended. */
     public void stop() {
         stopped = true;
+        // A JVM that exits waits for any thread that is still in a system call.
+        channel.ifPresent(SideChannel::wake);
     }
 
     /** How to end every process of the job, with an exit code. */

@@ -136,7 +136,7 @@ class RcclFlagsIT {
                         .messages())
                 .singleElement()
                 .asString()
-                .contains("-F ", "host memory");
+                .contains("-F ", "only with rocm memory");
         assertThat(StandIn.HOST_CUDA
                         .in(Launch.bench("all_reduce --backend nccl -g 1 -e 8 -F 1"))
                         .run()
