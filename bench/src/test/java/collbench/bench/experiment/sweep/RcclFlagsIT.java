@@ -144,7 +144,7 @@ class RcclFlagsIT {
                         .messages())
                 .singleElement()
                 .asString()
-                .contains("-F ", "cuda memory");
+                .contains("-F ", "only with rocm memory");
     }
 
     @Test
