@@ -1,6 +1,7 @@
 package collbench.bench.results;
 
 import collbench.core.BenchException;
+import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,11 @@ public record Hints(@Nullable String collective, @Nullable Integer ranks) {
         }
         if (Runs.lacksCollective(run)) {
             String name = choose(Inference.candidates(run.points(), Runs.groupRanks(copy.build())));
-            copy.points.replaceAll(
-                    point -> Runs.revised(point, name, point.bytes(), point.algbwGbS(), point.busbwGbS()));
+            copy.points.replaceAll(point -> {
+                Point.Builder named = new Point.Builder(point);
+                named.collective = name;
+                return named.build();
+            });
         }
         return copy.build();
     }

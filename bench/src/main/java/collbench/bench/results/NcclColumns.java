@@ -1,5 +1,6 @@
 package collbench.bench.results;
 
+import collbench.core.result.Point;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -52,7 +53,7 @@ final class NcclColumns {
     }
 
     /** The placements that {@code text}, which {@link #startsRow}, holds in full. */
-    List<ParsedRun.Row> read(String text) {
+    List<Point.Builder> read(String text) {
         Deque<String> cells = new ArrayDeque<>(List.of(text.split("\\s+")));
         long bytes = Long.parseLong(cells.remove());
         long count = Long.parseLong(cells.remove());
@@ -60,8 +61,8 @@ final class NcclColumns {
         // Some collectives leave the operation blank, although the heading names it.
         String op = has("redop") ? take(cells, "(?!nan$|inf$)[a-z]+", "none") : "none";
         int root = has("root") ? Integer.parseInt(take(cells, "-?\\d{1,9}", "-1")) : -1;
-        List<ParsedRun.Row> rows = new ArrayList<>();
-        ParsedRun.Row row = new ParsedRun.Row();
+        List<Point.Builder> rows = new ArrayList<>();
+        Point.Builder row = new Point.Builder();
         for (int column = 0; column < figures.size() && !cells.isEmpty(); column++) {
             String cell = cells.remove();
             if (FIGURES.contains(figures.get(column)) && !FIGURE.matcher(cell).matches()) {
@@ -76,7 +77,7 @@ final class NcclColumns {
                 row.root = root;
                 row.inPlace = startsInPlace || !rows.isEmpty();
                 rows.add(row);
-                row = new ParsedRun.Row();
+                row = new Point.Builder();
             }
         }
         return rows;
@@ -90,7 +91,7 @@ final class NcclColumns {
         return column.equals("time") || column.equals("cputime");
     }
 
-    private static void set(ParsedRun.Row row, String column, String cell) {
+    private static void set(Point.Builder row, String column, String cell) {
         switch (column) {
             case "time", "cputime" -> row.timeUs = ParsedRun.number(cell);
             case "algbw" -> row.algbwGbS = ParsedRun.number(cell);

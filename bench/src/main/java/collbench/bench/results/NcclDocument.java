@@ -3,6 +3,7 @@ package collbench.bench.results;
 import collbench.core.Named;
 import collbench.core.result.Finding;
 import collbench.core.result.Network;
+import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Settings;
@@ -87,7 +88,7 @@ final class NcclDocument {
         if (!half.isObject()) {
             return;
         }
-        ParsedRun.Row row = new ParsedRun.Row();
+        Point.Builder row = new Point.Builder();
         row.bytes = result.path("size").asLong();
         row.count = result.path("count").asLong();
         row.type = result.path("type").asText();

@@ -7,6 +7,7 @@ import collbench.core.BenchException;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.result.Network;
+import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
@@ -241,7 +242,7 @@ final class NcclTestsLog {
 
     private void readTails(String[] cells, ParsedRun draft) {
         for (int first = 0; first < cells.length && tailRow < draft.rows.size(); first += TAIL_CELLS_PER_HALF) {
-            ParsedRun.Row row = draft.rows.get(tailRow++);
+            Point.Builder row = draft.rows.get(tailRow++);
             row.p50Us = ParsedRun.number(cells[first + 1]);
             row.p99Us = ParsedRun.number(cells[first + 2]);
             row.p999Us = ParsedRun.number(cells[first + 3]);
@@ -301,7 +302,7 @@ final class NcclTestsLog {
 
     private void closeRow() {
         if (unfinished != null && columns != null) {
-            List<ParsedRun.Row> halves = columns.read(unfinished.text());
+            List<Point.Builder> halves = columns.read(unfinished.text());
             drafts.getLast().rows.addAll(halves);
             if (halves.size() < columns.placements()) {
                 drafts.getLast().warnOfDamagedRow(unfinished.number());

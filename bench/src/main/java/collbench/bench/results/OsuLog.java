@@ -5,6 +5,7 @@ import static collbench.bench.results.LogLines.found;
 import collbench.bench.results.LogLines.Line;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
+import collbench.core.result.Point;
 import collbench.core.result.Status;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -146,7 +147,7 @@ final class OsuLog {
             draft.warnOfDamagedRow(line.number());
             return;
         }
-        ParsedRun.Row row = new ParsedRun.Row();
+        Point.Builder row = new Point.Builder();
         row.type = type;
         row.op = reduces(draft) ? "sum" : "none";
         row.root = Collectives.find(String.valueOf(draft.collective))
@@ -162,7 +163,7 @@ final class OsuLog {
     }
 
     /** "Min" and "Max" are over the ranks' averages, not over single operations, so they are no tails. */
-    private static void set(ParsedRun.Row row, String column, String cell) {
+    private static void set(Point.Builder row, String column, String cell) {
         Double value = ParsedRun.number(cell);
         switch (column) {
             case "Size" -> row.bytes = Long.parseLong(cell);

@@ -3,14 +3,10 @@ package collbench.bench.results;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.data.DataType;
-import collbench.core.result.Batches;
-import collbench.core.result.PerRank;
 import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
-import collbench.core.result.Tail;
-import collbench.core.result.WrongElement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,84 +24,8 @@ final class ParsedRun {
             Pattern.compile("\\b(AMD|Instinct|Radeon|gfx\\d+)|^Device \\p{XDigit}{4}$");
     private static final Pattern DECIMAL = Pattern.compile("\\d+\\.?\\d*(?:[eE][-+]?\\d+)?");
 
-    /** One placement at one size, as printed. */
-    static final class Row {
-        String type = "";
-        String op = "none";
-        int root = -1;
-        long bytes;
-        long count;
-        boolean inPlace;
-
-        @Nullable
-        Double timeUs;
-
-        @Nullable
-        Double algbwGbS;
-
-        @Nullable
-        Double busbwGbS;
-
-        @Nullable
-        Long wrong;
-
-        @Nullable
-        Double p50Us;
-
-        @Nullable
-        Double p99Us;
-
-        @Nullable
-        Double p999Us;
-
-        @Nullable
-        Double maxUs;
-
-        /** What only a result of collbench has. */
-        @Nullable
-        String note;
-
-        @Nullable
-        WrongElement firstWrong;
-
-        @Nullable
-        Batches batches;
-
-        @Nullable
-        Tail tail;
-
-        @Nullable
-        PerRank perRank;
-
-        Point point(String collective, String algorithm, long bytesPerRank) {
-            return new Point(
-                    collective,
-                    algorithm,
-                    type,
-                    op,
-                    root,
-                    bytes,
-                    count,
-                    bytesPerRank,
-                    inPlace,
-                    timeUs,
-                    algbwGbS,
-                    busbwGbS,
-                    wrong,
-                    p50Us,
-                    p99Us,
-                    p999Us,
-                    maxUs,
-                    note,
-                    firstWrong,
-                    batches,
-                    tail,
-                    perRank);
-        }
-    }
-
     final RunResult.Builder run = new RunResult.Builder();
-    final List<Row> rows = new ArrayList<>();
+    final List<Point.Builder> rows = new ArrayList<>();
     String algorithm = "library";
 
     @Nullable
@@ -177,10 +97,12 @@ final class ParsedRun {
     }
 
     private List<Point> points(String name) {
-        return rows.stream()
-                .map(row -> row.point(
-                        name, algorithm, elementBytes(row.type) == 0 ? row.bytes : row.count * elementBytes(row.type)))
-                .toList();
+        for (Point.Builder row : rows) {
+            row.collective = name;
+            row.algorithm = algorithm;
+            row.bytesPerRank = elementBytes(row.type) == 0 ? row.bytes : row.count * elementBytes(row.type);
+        }
+        return rows.stream().map(Point.Builder::build).toList();
     }
 
     /** 0 for a type that is not known. */

@@ -37,24 +37,21 @@ final class PointReader {
     }
 
     private Point read() throws IOException {
-        ParsedRun.Row row = new ParsedRun.Row();
+        Point.Builder row = new Point.Builder();
         row.bytes = -1;
-        String collective = "";
-        String algorithm = "library";
-        long bytesPerRank = 0;
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             if (parser.nextToken() == JsonToken.VALUE_NULL) {
                 continue;
             }
             switch (name) {
-                case "collective" -> collective = parser.getText();
-                case "algorithm" -> algorithm = parser.getText();
+                case "collective" -> row.collective = parser.getText();
+                case "algorithm" -> row.algorithm = parser.getText();
                 case "type" -> row.type = parser.getText();
                 case "op" -> row.op = parser.getText();
                 case "root" -> row.root = parser.getIntValue();
                 case "bytes" -> row.bytes = parser.getLongValue();
                 case "count" -> row.count = parser.getLongValue();
-                case "bytes_per_rank" -> bytesPerRank = parser.getLongValue();
+                case "bytes_per_rank" -> row.bytesPerRank = parser.getLongValue();
                 case "in_place" -> row.inPlace = parser.getBooleanValue();
                 case "time_us" -> row.timeUs = figure(name);
                 case "algbw_gb_s" -> row.algbwGbS = figure(name);
@@ -73,9 +70,9 @@ final class PointReader {
             }
             parser.skipChildren();
         }
-        JsonLogs.require(!collective.isEmpty(), "collective");
+        JsonLogs.require(!row.collective.isEmpty(), "collective");
         JsonLogs.require(row.bytes >= 0, "bytes");
-        return row.point(collective, algorithm, bytesPerRank);
+        return row.build();
     }
 
     private @Nullable Double figure(String name) throws IOException {

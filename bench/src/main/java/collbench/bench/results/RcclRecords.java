@@ -2,6 +2,7 @@ package collbench.bench.results;
 
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
+import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class RcclRecords {
             draft.run.labels.put("nodes", String.valueOf(record.path("nodes").asInt(1)));
             drafts.add(draft);
         }
-        ParsedRun.Row row = new ParsedRun.Row();
+        Point.Builder row = new Point.Builder();
         row.bytes = record.path("size").asLong();
         row.type = record.path("type").asText();
         row.op = record.path("redop").asText().isBlank()

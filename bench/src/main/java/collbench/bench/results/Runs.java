@@ -68,34 +68,11 @@ public final class Runs {
         if (algbwGbS != null && ranks != null && collective.isPresent()) {
             busbwGbS = algbwGbS * collective.get().busFactor(ranks);
         }
-        return revised(point, name, bytes, algbwGbS, busbwGbS);
-    }
-
-    static Point revised(
-            Point point, String collective, long bytes, @Nullable Double algbwGbS, @Nullable Double busbwGbS) {
-        return new Point(
-                collective,
-                point.algorithm(),
-                point.type(),
-                point.op(),
-                point.root(),
-                bytes,
-                point.count(),
-                point.bytesPerRank(),
-                point.inPlace(),
-                point.timeUs(),
-                algbwGbS,
-                busbwGbS,
-                point.wrong(),
-                point.p50Us(),
-                point.p99Us(),
-                point.p999Us(),
-                point.maxUs(),
-                point.note(),
-                point.firstWrong(),
-                point.batches(),
-                point.tail(),
-                point.perRank());
+        Point.Builder common = new Point.Builder(point);
+        common.bytes = bytes;
+        common.algbwGbS = algbwGbS;
+        common.busbwGbS = busbwGbS;
+        return common.build();
     }
 
     public static RunResult.Builder copyOf(RunResult run) {

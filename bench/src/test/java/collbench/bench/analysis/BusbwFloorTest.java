@@ -11,29 +11,11 @@ class BusbwFloorTest {
     @Test
     void aFloorFindsTheRowThatRoundingMadeSmallerThanItsSize() {
         long bytes = (1L << 30) / 3 / 16 * 16 * 3;
-        List<Point> points = List.of(new Point(
-                "all_gather",
-                "library",
-                "float",
-                "none",
-                -1,
-                bytes,
-                bytes / 12,
-                bytes / 3,
-                false,
-                1.0,
-                1.0,
-                100.0,
-                0L,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null));
+        Point.Builder point = new Point.Builder(MadeUp.point("all_gather", bytes, 1));
+        point.count = bytes / 12;
+        point.bytesPerRank = bytes / 3;
+        point.busbwGbS = 100.0;
+        List<Point> points = List.of(point.build());
         assertThat(BusbwFloor.parse("allgather:1G=100").miss(points)).isEmpty();
         assertThat(BusbwFloor.parse("allgather:1G=100.1").miss(points))
                 .get()

@@ -54,28 +54,17 @@ class AlgorithmTableTest {
 
     private static Point point(String algorithm, long bytes, double timeUs, long wrong) {
         String note = algorithm.equals("direct") ? "shared buffers" : null;
-        return new Point(
-                "all_reduce",
-                algorithm,
-                "float",
-                "sum",
-                -1,
-                bytes,
-                bytes / 4,
-                bytes,
-                false,
-                timeUs,
-                null,
-                null,
-                wrong,
-                null,
-                null,
-                null,
-                null,
-                note,
-                null,
-                null,
-                null,
-                null);
+        Point.Builder point = new Point.Builder();
+        point.collective = "all_reduce";
+        point.algorithm = algorithm;
+        point.type = "float";
+        point.op = "sum";
+        point.bytes = bytes;
+        point.count = bytes / 4;
+        point.bytesPerRank = bytes;
+        point.timeUs = timeUs;
+        point.wrong = wrong;
+        point.note = note;
+        return point.build();
     }
 }

@@ -61,28 +61,18 @@ class RcclReportTest {
     }
 
     private static Point point(String collective, long bytes, boolean inPlace, Long wrong) {
-        return new Point(
-                collective,
-                "library",
-                "f8e4m3",
-                "sum",
-                -1,
-                bytes,
-                2,
-                2,
-                inPlace,
-                12.5,
-                2.0,
-                1.75,
-                wrong,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        Point.Builder point = new Point.Builder();
+        point.collective = collective;
+        point.type = "f8e4m3";
+        point.op = "sum";
+        point.bytes = bytes;
+        point.count = 2;
+        point.bytesPerRank = 2;
+        point.inPlace = inPlace;
+        point.timeUs = 12.5;
+        point.algbwGbS = 2.0;
+        point.busbwGbS = 1.75;
+        point.wrong = wrong;
+        return point.build();
     }
 }

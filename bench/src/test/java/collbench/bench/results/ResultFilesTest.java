@@ -259,29 +259,30 @@ class ResultFilesTest {
         RunResult.Builder run = MadeUp.night(0, _ -> 1);
         run.slurmJobId = "7";
         run.slurmNodeList = "node[0-1]";
-        run.points.add(new Point(
-                "reduce",
-                "ring",
-                "half",
-                "max",
-                3,
-                16,
-                8,
-                4,
-                true,
-                1.5,
-                2.5,
-                3.5,
-                7L,
-                4.5,
-                5.5,
-                6.5,
-                7.5,
-                "note",
-                new WrongElement(1, 2, "3", "4"),
-                new Batches(20, 6, 1, 1.0, 2.0, true, 1.25, 3),
-                new Tail(9, 1, 2, 3, "HIST"),
-                new PerRank(List.of(1.0), List.of(2.0), List.of(3.0))));
+        Point.Builder point = new Point.Builder();
+        point.collective = "reduce";
+        point.algorithm = "ring";
+        point.type = "half";
+        point.op = "max";
+        point.root = 3;
+        point.bytes = 16;
+        point.count = 8;
+        point.bytesPerRank = 4;
+        point.inPlace = true;
+        point.timeUs = 1.5;
+        point.algbwGbS = 2.5;
+        point.busbwGbS = 3.5;
+        point.wrong = 7L;
+        point.p50Us = 4.5;
+        point.p99Us = 5.5;
+        point.p999Us = 6.5;
+        point.maxUs = 7.5;
+        point.note = "note";
+        point.firstWrong = new WrongElement(1, 2, "3", "4");
+        point.batches = new Batches(20, 6, 1, 1.0, 2.0, true, 1.25, 3);
+        point.tail = new Tail(9, 1, 2, 3, "HIST");
+        point.perRank = new PerRank(List.of(1.0), List.of(2.0), List.of(3.0));
+        run.points.add(point.build());
 
         assertThat(ResultFiles.read(MadeUp.save(run, folder.resolve("run")), Hints.NONE))
                 .containsExactly(run.build());

@@ -3,6 +3,7 @@ package collbench.bench.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.testing.MadeUp;
 import collbench.core.result.PerRank;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -61,29 +62,9 @@ class ResultJsonTest {
     void fiftyPointsOfFourThousandRanksStayUnderTenMegabytes() throws IOException {
         List<Double> times =
                 new SplittableRandom(1).doubles(4096, 1, 100_000).boxed().toList();
-        Point point = new Point(
-                "all_reduce",
-                "library",
-                "float",
-                "sum",
-                -1,
-                8,
-                2,
-                8,
-                false,
-                1.0,
-                1.0,
-                1.0,
-                0L,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                new PerRank(times, times, times));
+        Point.Builder wide = new Point.Builder(MadeUp.point("all_reduce", 8, 1));
+        wide.perRank = new PerRank(times, times, times);
+        Point point = wide.build();
         RunResult.Builder run = Samples.run();
         run.points.addAll(Collections.nCopies(50, point));
         run.devices.addAll(Collections.nCopies(4094, run.devices.getFirst()));

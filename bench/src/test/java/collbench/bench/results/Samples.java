@@ -56,29 +56,25 @@ public final class Samples {
 
     public static Point point(
             String collective, long bytes, boolean inPlace, double timeUs, double busbwGbS, @Nullable Long wrong) {
-        return new Point(
-                collective,
-                "library",
-                "float",
-                "sum",
-                -1,
-                bytes,
-                bytes / 4,
-                bytes,
-                inPlace,
-                timeUs,
-                busbwGbS / 2,
-                busbwGbS,
-                wrong,
-                11.0,
-                14.0,
-                null,
-                20.0,
-                null,
-                null,
-                new Batches(20, 1, 0, null, null, false, timeUs, timeUs),
-                new Tail(100, 9.0, 10.0, 0.5, histogram(bytes)),
-                new PerRank(List.of(12.25, 12.75), List.of(10.5, 11.0), List.of(19.0, 20.0)));
+        Point.Builder point = new Point.Builder();
+        point.collective = collective;
+        point.type = "float";
+        point.op = "sum";
+        point.bytes = bytes;
+        point.count = bytes / 4;
+        point.bytesPerRank = bytes;
+        point.inPlace = inPlace;
+        point.timeUs = timeUs;
+        point.algbwGbS = busbwGbS / 2;
+        point.busbwGbS = busbwGbS;
+        point.wrong = wrong;
+        point.p50Us = 11.0;
+        point.p99Us = 14.0;
+        point.maxUs = 20.0;
+        point.batches = new Batches(20, 1, 0, null, null, false, timeUs, timeUs);
+        point.tail = new Tail(100, 9.0, 10.0, 0.5, histogram(bytes));
+        point.perRank = new PerRank(List.of(12.25, 12.75), List.of(10.5, 11.0), List.of(19.0, 20.0));
+        return point.build();
     }
 
     private static String histogram(long nanos) {

@@ -58,29 +58,18 @@ public final class MadeUp {
     public static Point point(String collective, long bytes, double timeUs) {
         double algbwGbS = bytes / timeUs / 1e3;
         Collective known = Collectives.named(collective);
-        return new Point(
-                collective,
-                "library",
-                "float",
-                known.opLabel(ReduceOp.SUM),
-                -1,
-                bytes,
-                bytes / 4,
-                bytes,
-                false,
-                timeUs,
-                algbwGbS,
-                algbwGbS * known.busFactor(RANKS),
-                0L,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        Point.Builder point = new Point.Builder();
+        point.collective = collective;
+        point.type = "float";
+        point.op = known.opLabel(ReduceOp.SUM);
+        point.bytes = bytes;
+        point.count = bytes / 4;
+        point.bytesPerRank = bytes;
+        point.timeUs = timeUs;
+        point.algbwGbS = algbwGbS;
+        point.busbwGbS = algbwGbS * known.busFactor(RANKS);
+        point.wrong = 0L;
+        return point.build();
     }
 
     /** With tails, batches and per-rank figures, each given as a multiple of the point's time. Rank 5 lags. */
@@ -89,29 +78,13 @@ public final class MadeUp {
         List<Double> ranks = IntStream.range(0, RANKS)
                 .mapToObj(rank -> timeUs * (rank == 5 ? 1.3 : 1 + rank * 0.003))
                 .toList();
-        return new Point(
-                point.collective(),
-                point.algorithm(),
-                point.type(),
-                point.op(),
-                point.root(),
-                point.bytes(),
-                point.count(),
-                point.bytesPerRank(),
-                point.inPlace(),
-                timeUs,
-                point.algbwGbS(),
-                point.busbwGbS(),
-                point.wrong(),
-                timeUs,
-                p99 * timeUs,
-                null,
-                max * timeUs,
-                null,
-                null,
-                new Batches(20, 6, 0, timeUs, timeUs, true, meanBatch * timeUs, meanBatch * timeUs),
-                null,
-                new PerRank(ranks, ranks, ranks));
+        Point.Builder detailed = new Point.Builder(point);
+        detailed.p50Us = timeUs;
+        detailed.p99Us = p99 * timeUs;
+        detailed.maxUs = max * timeUs;
+        detailed.batches = new Batches(20, 6, 0, timeUs, timeUs, true, meanBatch * timeUs, meanBatch * timeUs);
+        detailed.perRank = new PerRank(ranks, ranks, ranks);
+        return detailed.build();
     }
 
     public static RunSummary asNight(RunResult.Builder run) {

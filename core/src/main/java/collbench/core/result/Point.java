@@ -35,4 +35,84 @@ public record Point(
         @Nullable WrongElement firstWrong,
         @Nullable Batches batches,
         @Nullable Tail tail,
-        @Nullable PerRank perRank) {}
+        @Nullable PerRank perRank) {
+    /** Gathers a point's parts; a figure that is not set is absent. */
+    public static final class Builder {
+        public String collective = "";
+        public String algorithm = "library";
+        public String type = "";
+        public String op = "none";
+        public int root = -1;
+        public long bytes;
+        public long count;
+        public long bytesPerRank;
+        public boolean inPlace;
+        public @Nullable Double timeUs;
+        public @Nullable Double algbwGbS;
+        public @Nullable Double busbwGbS;
+        public @Nullable Long wrong;
+        public @Nullable Double p50Us;
+        public @Nullable Double p99Us;
+        public @Nullable Double p999Us;
+        public @Nullable Double maxUs;
+        public @Nullable String note;
+        public @Nullable WrongElement firstWrong;
+        public @Nullable Batches batches;
+        public @Nullable Tail tail;
+        public @Nullable PerRank perRank;
+
+        public Builder() {}
+
+        /** Starts as a copy of {@code point}. */
+        public Builder(Point point) {
+            collective = point.collective;
+            algorithm = point.algorithm;
+            type = point.type;
+            op = point.op;
+            root = point.root;
+            bytes = point.bytes;
+            count = point.count;
+            bytesPerRank = point.bytesPerRank;
+            inPlace = point.inPlace;
+            timeUs = point.timeUs;
+            algbwGbS = point.algbwGbS;
+            busbwGbS = point.busbwGbS;
+            wrong = point.wrong;
+            p50Us = point.p50Us;
+            p99Us = point.p99Us;
+            p999Us = point.p999Us;
+            maxUs = point.maxUs;
+            note = point.note;
+            firstWrong = point.firstWrong;
+            batches = point.batches;
+            tail = point.tail;
+            perRank = point.perRank;
+        }
+
+        public Point build() {
+            return new Point(
+                    collective,
+                    algorithm,
+                    type,
+                    op,
+                    root,
+                    bytes,
+                    count,
+                    bytesPerRank,
+                    inPlace,
+                    timeUs,
+                    algbwGbS,
+                    busbwGbS,
+                    wrong,
+                    p50Us,
+                    p99Us,
+                    p999Us,
+                    maxUs,
+                    note,
+                    firstWrong,
+                    batches,
+                    tail,
+                    perRank);
+        }
+    }
+}

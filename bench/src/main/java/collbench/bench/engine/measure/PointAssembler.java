@@ -47,58 +47,38 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
         Latencies tail = slowestRanks(tailsNs);
         PerRank perRank = perRank(times.own().medianNs() / batchNsPerUs, tailsNs);
         double timeUs = times.job().medianNs() / batchNsPerUs;
-        Collective collective = work.collective();
-        return new Point(
-                collective.label(),
-                algorithm,
-                work.type().label(),
-                collective.opLabel(work.op()),
-                collective.rooted() ? work.root() : -1,
-                work.bytes(),
-                work.count(),
-                work.count() * work.type().bytes(),
-                work.inPlace(),
-                shown.medianNs() / batchNsPerUs,
-                work.algbwGbS(timeUs),
-                work.busbwGbS(timeUs),
-                validation.map(Checker.Validation::wrong).orElse(null),
-                tail.percentileUs(50),
-                tail.percentileUs(99),
-                tail.percentileUs(99.9),
-                tail.maxUs(),
-                note.orElse(null),
-                validation.flatMap(Checker.Validation::first).orElse(null),
-                batches,
-                tail.summary(),
-                perRank);
+        Point.Builder point = new Point.Builder(ofTimeAlone(work, algorithm, timeUs));
+        point.timeUs = shown.medianNs() / batchNsPerUs;
+        point.wrong = validation.map(Checker.Validation::wrong).orElse(null);
+        point.p50Us = tail.percentileUs(50);
+        point.p99Us = tail.percentileUs(99);
+        point.p999Us = tail.percentileUs(99.9);
+        point.maxUs = tail.maxUs();
+        point.note = note.orElse(null);
+        point.firstWrong = validation.flatMap(Checker.Validation::first).orElse(null);
+        point.batches = batches;
+        point.tail = tail.summary();
+        point.perRank = perRank;
+        return point.build();
     }
 
     /** For a time with no tails and no check behind it. */
     public static Point ofTimeAlone(Workload work, String algorithm, double timeUs) {
         Collective collective = work.collective();
-        return new Point(
-                collective.label(),
-                algorithm,
-                work.type().label(),
-                collective.opLabel(work.op()),
-                collective.rooted() ? work.root() : -1,
-                work.bytes(),
-                work.count(),
-                work.count() * work.type().bytes(),
-                work.inPlace(),
-                timeUs,
-                work.algbwGbS(timeUs),
-                work.busbwGbS(timeUs),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
+        Point.Builder point = new Point.Builder();
+        point.collective = collective.label();
+        point.algorithm = algorithm;
+        point.type = work.type().label();
+        point.op = collective.opLabel(work.op());
+        point.root = collective.rooted() ? work.root() : -1;
+        point.bytes = work.bytes();
+        point.count = work.count();
+        point.bytesPerRank = work.count() * work.type().bytes();
+        point.inPlace = work.inPlace();
+        point.timeUs = timeUs;
+        point.algbwGbS = work.algbwGbS(timeUs);
+        point.busbwGbS = work.busbwGbS(timeUs);
+        return point.build();
     }
 
     /** An operation lasts as long as its slowest rank. */

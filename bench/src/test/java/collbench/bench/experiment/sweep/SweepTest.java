@@ -16,29 +16,11 @@ class SweepTest {
     @Test
     void anEndlessRunDropsItsOldestRowButNeverAWrongOne() {
         Point right = MadeUp.point("all_reduce", 8, 1);
-        Point wrong = new Point(
-                "all_reduce",
-                "library",
-                "float",
-                "sum",
-                -1,
-                8,
-                2,
-                8,
-                true,
-                1.0,
-                1.0,
-                1.0,
-                1L,
-                null,
-                null,
-                null,
-                null,
-                null,
-                new WrongElement(0, 0, "1", "2"),
-                null,
-                null,
-                null);
+        Point.Builder faulty = new Point.Builder(right);
+        faulty.inPlace = true;
+        faulty.wrong = 1L;
+        faulty.firstWrong = new WrongElement(0, 0, "1", "2");
+        Point wrong = faulty.build();
         Point older = MadeUp.point("all_reduce", 16, 1);
         Point newer = MadeUp.point("all_reduce", 32, 1);
         List<Point> points = new ArrayList<>(List.of(right, wrong, older, older, newer, newer));
