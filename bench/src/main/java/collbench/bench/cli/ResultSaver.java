@@ -8,6 +8,7 @@ import collbench.core.ExitStatus;
 import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class ResultSaver implements RunListener {
     private @Nullable Supplier<RunResult> soFar;
     private @Nullable RunResult lastWord;
     private int saves;
+    private volatile long lastSaveNs;
     private long nextSaveNs = System.nanoTime();
 
     ResultSaver(OutputFiles files) {
@@ -59,6 +61,11 @@ final class ResultSaver implements RunListener {
         }
     }
 
+    @Override
+    public Duration timeToEnd() {
+        return Duration.ofNanos(lastSaveNs);
+    }
+
     /** If one output has failed, the others must say so too. */
     @Override
     public synchronized void finished(RunResult result) {
@@ -73,7 +80,8 @@ final class ResultSaver implements RunListener {
         long startNs = System.nanoTime();
         if (soFar != null && lastWord == null && startNs - nextSaveNs >= 0) {
             saveWhatCanBe(soFar.get());
-            long pauseNs = RUN_TIME_PER_SAVE_TIME * (System.nanoTime() - startNs);
+            lastSaveNs = System.nanoTime() - startNs;
+            long pauseNs = RUN_TIME_PER_SAVE_TIME * lastSaveNs;
             nextSaveNs = System.nanoTime() + (++saves == 1 ? Math.min(pauseNs, LONGEST_EARLY_PAUSE_NS) : pauseNs);
         }
     }

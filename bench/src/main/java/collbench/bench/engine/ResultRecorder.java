@@ -12,6 +12,7 @@ import collbench.core.result.Settings;
 import collbench.core.result.Status;
 import collbench.core.result.Verdict;
 import collbench.core.result.WrongElement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,7 +52,7 @@ public final class ResultRecorder implements RunListener {
         result.toolVersion = VERSION;
         result.status = Status.INCOMPLETE;
         result.startTime = now();
-        request.arguments().forEach(word -> result.arguments.add(Secrets.mask(word)));
+        request.arguments().forEach(word -> result.arguments.add(Secrets.maskArgument(word)));
         request.labels().forEach((key, value) -> result.labels.put(key, Secrets.mask(key, value)));
         result.settings.putAll(Settings.of(System.getenv()));
         result.split = request.split().map(Split::label).orElse(null);
@@ -151,6 +152,11 @@ public final class ResultRecorder implements RunListener {
         } finally {
             told.complete(Finding.exitStatus(snapshot().allFindings()));
         }
+    }
+
+    @Override
+    public Duration timeToEnd() {
+        return listeners.stream().map(RunListener::timeToEnd).reduce(Duration.ZERO, Duration::plus);
     }
 
     private ExitStatus conclude(Optional<Finding> cause, List<RunListener> withLastChance) {

@@ -3,6 +3,7 @@ package collbench.bench.engine;
 import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -25,6 +26,11 @@ public interface RunListener {
 
     /** The last chance to fail the run: a {@link BenchException} from here becomes a finding of a failed write. */
     default void ending(RunResult result) {}
+
+    /** How long {@link #ending} is likely to take. A job that is ended by force allows for that. Any thread may ask. */
+    default Duration timeToEnd() {
+        return Duration.ZERO;
+    }
 
     /** The outcome. It comes again if the job fails afterwards, as when the library hangs while it closes. */
     default void finished(RunResult result) {}

@@ -72,7 +72,7 @@ public final class Engine {
                 request.gpusPerThread().orElse(1),
                 request.timeouts(),
                 signals,
-                failure -> cutShort(Finding.of(failure)),
+                new Watchdog.LastWords(failure -> cutShort(Finding.of(failure)), recorder::timeToEnd),
                 halt);
     }
 

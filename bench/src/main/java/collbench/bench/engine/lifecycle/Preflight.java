@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What is checked and recorded about a job before anything is measured. */
 public final class Preflight {
@@ -54,7 +55,8 @@ public final class Preflight {
 
     /** Ranks with different plans would call different collectives, and hang. */
     static void checkSameRequest(Job processes, Request request, Selection selection) {
-        String mine = "'" + Secrets.mask(String.join(" ", request.arguments())) + "' ("
+        String mine = "'"
+                + request.arguments().stream().map(Secrets::maskArgument).collect(Collectors.joining(" ")) + "' ("
                 + selection.backend().label() + " on " + selection.memory().label()
                 + request.split().map(split -> ", split " + split.label()).orElse("") + ")";
         if (processes.max(mine.equals(Records.broadcast(processes, mine)) ? 0 : 1) == 0) {

@@ -23,6 +23,8 @@ record Message(Kind kind, int process, long idleNs, List<Position> positions, Ex
         REPORT,
         HEARD,
         FAILED,
+        /** The sender is still saving the result, and will end the job. */
+        SAVING,
         END
     }
 

@@ -17,7 +17,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,23 @@ public final class Watchdog {
     private static final long ABORT_WITHIN_NS = SECOND_NS / 2;
     private static final int MOST_GREETINGS = 20;
 
+    /**
+     * @param say tells the user and saves the result; the job is ended right after
+     * @param likelyTime how long that should take, going by the run's earlier saves
+     */
+    public record LastWords(Consumer<BenchException> say, Supplier<Duration> likelyTime) {
+        /** Leaves room for a save that is under way, and for a result that has grown. */
+        private long limitNs() {
+            return Math.min(3 * SECOND_NS + 3 * likelyTime.get().toNanos(), 60 * SECOND_NS);
+        }
+    }
+
     private record Heard(Message message, long atNs) {}
 
     private final int ranksPerThread;
     private final Timeouts timeouts;
     private final JvmSignals signals;
-    private final Consumer<BenchException> lastWords;
+    private final LastWords lastWords;
     private final IntConsumer halt;
     private final String host = Libc.hostname();
     private final List<Progress> workers;
@@ -66,7 +79,6 @@ public final class Watchdog {
 
     /**
      * @param process and {@code processes} as the launcher has them, until {@link #identify}
-     * @param lastWords tells the user and saves the result; the job is ended right after
      * @param halt ends this process at once, with an exit code
      */
     public Watchdog(
@@ -76,7 +88,7 @@ public final class Watchdog {
             int ranksPerThread,
             Timeouts timeouts,
             JvmSignals signals,
-            Consumer<BenchException> lastWords,
+            LastWords lastWords,
             IntConsumer halt) {
         this.halt = halt;
         this.abort = halt;
@@ -255,6 +267,7 @@ public final class Watchdog {
                 case REPORT -> send(message.process(), Kind.HEARD);
                 case FAILED -> end(new BenchException(message.status(), message.text()));
                 case END -> follow(message.status());
+                case SAVING -> askingSinceNs = clockNs;
                 case HEARD -> {}
             }
         }
@@ -273,13 +286,13 @@ public final class Watchdog {
     private void end(BenchException cause) {
         ending = true;
         int code = cause.status().code();
-        runForAtMost(3 * SECOND_NS, () -> lastWords.accept(cause));
-        for (int other = 0; other < hosts.size(); other++) {
-            int to = other;
-            if (to != process) {
-                channel.ifPresent(open -> open.send(to, message(Kind.END, cause.status(), "")));
-            }
+        long deadlineNs = System.nanoTime() + lastWords.limitNs();
+        Thread saving = Thread.ofPlatform().daemon().start(() -> lastWords.say().accept(cause));
+        while (!endsWithin(WAKE_MS * 1_000_000, saving) && System.nanoTime() - deadlineNs < 0) {
+            // They would take this process for dead, and end the job themselves.
+            tellTheOthers(Kind.SAVING, cause.status());
         }
+        tellTheOthers(Kind.END, cause.status());
         // Only the launcher can end a rank that is stopped.
         runForAtMost(ABORT_WITHIN_NS, () -> abort.accept(code));
         halt.accept(code);
@@ -293,11 +306,22 @@ public final class Watchdog {
     }
 
     private static void runForAtMost(long nanoseconds, Runnable step) {
+        endsWithin(nanoseconds, Thread.ofPlatform().daemon().start(step));
+    }
+
+    private static boolean endsWithin(long nanoseconds, Thread step) {
         try {
-            Thread.ofPlatform().daemon().start(step).join(Duration.ofNanos(nanoseconds));
+            return step.join(Duration.ofNanos(nanoseconds));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            return true;
         }
+    }
+
+    private void tellTheOthers(Kind kind, ExitStatus status) {
+        Message message = message(kind, status, "");
+        channel.ifPresent(open ->
+                IntStream.range(0, hosts.size()).filter(to -> to != process).forEach(to -> open.send(to, message)));
     }
 
     private void send(int to, Kind kind) {

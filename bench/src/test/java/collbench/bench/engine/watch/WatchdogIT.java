@@ -2,16 +2,22 @@ package collbench.bench.engine.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.results.ResultJson;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Running;
 import collbench.core.host.Libc;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A job that stalls or fails anywhere ends, says where, and leaves a result. */
 class WatchdogIT {
@@ -73,6 +79,35 @@ class WatchdogIT {
         assertThat(result().error()).contains("the injected fault");
     }
 
+    /** A pipe that is read late stands for the file system: a save takes 1.5 s during the run, and 4 s at its end. */
+    @ParameterizedTest
+    @CsvSource({"hang 1 1K, 4, TIMEOUT", "throw 1 1K, 3, ERROR"})
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aSlowFileSystemGetsTheTimeThatItsEarlierSavesTook(String fault, int exit, Status status) throws Exception {
+        Path slow = folder.resolve("slow.json");
+        Launch.bench("", slow).program("mkfifo").run().exits(0);
+        Running job = faultyLaunch(fault, "-b 1K --output " + slow).start();
+        while (!Files.exists(folder.resolve("run.json"))) {
+            Thread.sleep(20);
+        }
+        Thread.sleep(1500);
+        assertThat(statusIn(slow)).isEqualTo(Status.INCOMPLETE);
+
+        job.awaitErrors("collbench: (timeout|rank 1)");
+        Thread.sleep(4000);
+
+        assertThat(job.process().isAlive()).isTrue();
+        assertThat(statusIn(slow)).isEqualTo(status);
+        assertThat(job.await().exits(exit).messages()).hasSize(1);
+    }
+
+    /** Reads to the end, or the writer would find its pipe broken. */
+    private static Status statusIn(Path pipe) throws IOException {
+        return ResultJson.mapper()
+                .readValue(Files.readString(pipe), RunResult.class)
+                .status();
+    }
+
     private Outcome interrupt(int ranks, String signal, int victim) {
         Running job =
                 Launch.bench(ENDLESS, folder.resolve("run.json")).ranks(ranks).start();
@@ -84,13 +119,15 @@ class WatchdogIT {
     }
 
     private Outcome faulty(String fault) {
-        return Launch.bench(
-                        "all_reduce --backend faulty -b 512 -e 1K -w 0 -n 5 --tail-samples 5 -T 4 --output",
-                        folder.resolve("run.json"))
+        return faultyLaunch(fault, "-b 512").run();
+    }
+
+    private Launch faultyLaunch(String fault, String words) {
+        return Launch.bench("all_reduce --backend faulty -e 1K -w 0 -n 5 --tail-samples 5 -T 4 --output "
+                        + folder.resolve("run.json") + " " + words)
                 .ranks(2)
                 .env("FAULT", fault)
-                .withTestClasses()
-                .run();
+                .withTestClasses();
     }
 
     private RunResult result() {
