@@ -1,14 +1,17 @@
 package collbench.bench.cli;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import collbench.bench.engine.RunListener;
 import collbench.bench.results.ResultJson;
 import collbench.core.ExitStatus;
 import collbench.core.host.Libc;
 import collbench.core.result.Finding;
 import collbench.core.result.RunResult;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.util.function.Supplier;
 
 /**
@@ -16,7 +19,7 @@ import java.util.function.Supplier;
  * that a reader gets.
  */
 final class JsonOnStandardOutput implements RunListener {
-    private static final int STANDARD_INPUT = 0;
+
     private static final int STANDARD_OUTPUT = 1;
     private static final int STANDARD_ERROR = 2;
 
@@ -37,13 +40,19 @@ final class JsonOnStandardOutput implements RunListener {
         if (!keepsResult || Finding.exitStatus(result.allFindings()) == ExitStatus.BAD_INPUT) {
             return;
         }
-        // The libraries may still be writing to descriptor 1. Java can name only two others, and no run reads its
-        // input.
-        Libc.call("dup2", original, STANDARD_INPUT);
-        try {
-            ResultJson.write(result, new FileOutputStream(FileDescriptor.in));
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        try (Arena arena = Arena.ofConfined()) {
+            ResultJson.write(result, json);
+            // Java can name only the three standard descriptors, and the libraries may be using each of them.
+            long stream = Libc.call("fdopen", original, arena.allocateFrom("w").address());
+            long bytes = arena.allocateFrom(JAVA_BYTE, json.toByteArray()).address();
+            if (stream == 0
+                    || Libc.call("fwrite", bytes, json.size(), 1, stream) != 1
+                    || (int) Libc.call("fflush", stream) != 0) {
+                throw Main.standardOutputFailed();
+            }
         } catch (IOException e) {
-            throw Main.standardOutputFailed();
+            throw new UncheckedIOException(e);
         }
     }
 }

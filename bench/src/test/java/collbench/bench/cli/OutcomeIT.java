@@ -1,6 +1,7 @@
 package collbench.bench.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import collbench.bench.results.Hints;
 import collbench.bench.results.ResultFiles;
@@ -187,18 +188,22 @@ class OutcomeIT {
     @Test
     void anEndlessRunTakesItsCollectivesInTurn() {
         Running job = Launch.bench("all_reduce,all_gather -t 2 -b 1K -e 1K -n 1 --tail-samples 0 -N 0")
+                .env("NCCL_TESTS_MIN_BW", 1000)
                 .start();
-
-        String out = job.awaitOutput("(?s)concluded: all_gather_perf.*concluded: all_reduce_perf");
+        String out = job.awaitOutput("(?s)concluded: all_gather_perf.*concluded: all_gather_perf");
         job.process().destroy();
 
         assertThat(out).containsSubsequence("starting: all_reduce", "starting: all_gather", "starting: all_reduce");
-        job.await().exits(143);
+        assertThat(job.await().exits(143).err())
+                .containsOnlyOnce("all_reduce averaged")
+                .containsOnlyOnce("all_gather averaged");
     }
 
     @Test
     void secretsReachNoOutputAndOtherTextStaysAsItIs() throws IOException {
-        Outcome outcome = launch(SWEEP + "-t 2 --label from=https://me:hunter2@example.org/x --label note=a\"b|*c*")
+        Outcome outcome = launch(
+                        SWEEP
+                                + "-t 2 --label token=a,hunter2 --label from=https://me:hunter2@example.org/x --label note=a\"b|*c*")
                 .env("OMPI_MCA_mca_base_env_list", "HF_TOKEN=hunter2;NCCL_DEBUG=WARN")
                 .env("NCCL_APIKEY", "hunter2")
                 .run()
@@ -239,6 +244,27 @@ class OutcomeIT {
                 .run();
 
         assertAllSay(outcome, 4, "timeout", "no progress for 4 s");
+    }
+
+    /** An older Java hands Hydra's connection on as standard input. */
+    @Test
+    void passUnderHydraAndAnOlderJava() throws IOException {
+        Programs.require("mpirun.mpich");
+        assumeTrue(Files.exists(Path.of("/usr/bin/java")), "the system has no Java of its own");
+        Outcome outcome = launch(SWEEP)
+                .java("/usr/bin/java")
+                .env("JAVA_HOME", System.getProperty("java.home"))
+                .under("mpirun.mpich", "-iface", "lo", "-np", "2")
+                .run();
+
+        assertAllSay(outcome, 0, "pass", "");
+    }
+
+    @Test
+    void jsonThatCannotBePrintedFailsTheFiles() throws IOException {
+        launch(SWEEP + "-t 2").inEachRank("exec >/dev/full").run().exits(3);
+
+        assertFilesSay("write_failed", "cannot write to standard output");
     }
 
     private void assertAllSay(Outcome outcome, int exit, String kind, String cause) throws IOException {

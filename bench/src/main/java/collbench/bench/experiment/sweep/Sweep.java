@@ -24,8 +24,10 @@ import collbench.core.result.Finding;
 import collbench.core.result.Method;
 import collbench.core.result.Point;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** Measures collectives over message sizes, as nccl-tests does. */
@@ -40,6 +42,7 @@ public final class Sweep implements Experiment {
 
     private final SweepOptions options;
     private final TimeLeft timeLeft = new TimeLeft();
+    private final Set<Table> belowMinimum = new HashSet<>();
     private List<Table> tables = List.of();
     private long windowBytes;
 
@@ -179,7 +182,8 @@ public final class Sweep implements Experiment {
 
     private void holdToMinimum(Table table, List<Point> points, RunListener listener) {
         double averageGbS = NcclTable.averageBusbwGbS(points);
-        if (!NcclTable.reachesMinimum(averageGbS, options.minAverageBusbwGbS().orElse(0))) {
+        // An endless run comes back to each table, and would gather findings without end.
+        if (!NcclTable.reachesMinimum(averageGbS, options.minAverageBusbwGbS().orElse(0)) && belowMinimum.add(table)) {
             listener.finding(new Finding(
                     Finding.Kind.BELOW_MIN_BW,
                     String.format(
