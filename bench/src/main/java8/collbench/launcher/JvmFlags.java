@@ -1,5 +1,6 @@
 package collbench.launcher;
 
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,10 +37,7 @@ final class JvmFlags {
         // Verifying the jar's own classes is a tenth of the start of every rank.
         flags.add("-XX:+UnlockDiagnosticVMOptions");
         flags.add("-XX:-BytecodeVerificationRemote");
-        String usersFlags = usersWords
-                + System.getenv("JAVA_TOOL_OPTIONS")
-                + System.getenv("JDK_JAVA_OPTIONS")
-                + System.getenv("_JAVA_OPTIONS");
+        String usersFlags = usersFlags(usersWords);
         if (!usersFlags.matches("(?s).*-XX:\\+Use\\w+GC.*")) {
             // No collector thread runs beside a rank.
             flags.add("-XX:+UseSerialGC");
@@ -79,5 +77,16 @@ final class JvmFlags {
         // Making test data is never timed, and the later command wins.
         flags.add("-XX:CompileCommand=CompileThresholdScaling,collbench.core.data.*::*,1.0");
         return flags;
+    }
+
+    /** Flags may come from a file, so the JVM is asked. That slows the start, and is left out where none can matter. */
+    private static String usersFlags(List<String> usersWords) {
+        String visible = usersWords
+                + System.getenv("JAVA_TOOL_OPTIONS")
+                + System.getenv("JDK_JAVA_OPTIONS")
+                + System.getenv("_JAVA_OPTIONS");
+        return visible.matches("(?s).*(@|-XX:|-X?mx).*")
+                ? ManagementFactory.getRuntimeMXBean().getInputArguments().toString()
+                : "";
     }
 }

@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Without these flags a sweep still runs, and its times are wrong. So the measuring JVM itself is asked for them. */
 class JvmFlagsIT {
@@ -33,21 +35,41 @@ class JvmFlagsIT {
         assertInForce(sweep().program(Installation.TOP.resolve("bin/collbench")));
     }
 
-    private static Launch sweep() {
-        return Launch.bench("all_reduce --backend threads -b 8 -e 8 -n 1 --tail-samples 0")
+    /** The JVM would refuse a second collector, or a heap that starts above its limit, with the status of a finding. */
+    @Test
+    void theUsersFlagsWinFromAFileToo(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("flags"), "-Xmx40m -XX:+UseParallelGC");
+
+        assertThat(flags(sweep().javaFlag("@" + file).run().exits(0).out()))
+                .containsEntry("UseParallelGC", "true")
+                .containsEntry("MaxHeapSize", "41943040");
+    }
+
+    @Test
+    void aLabelIsNoFlag() {
+        assertInForce(sweep("--label", "note=-Xmx1g -XX:+UseG1GC"));
+    }
+
+    private static Launch sweep(Object... more) {
+        return Launch.bench("all_reduce --backend threads -b 8 -e 8 -n 1 --tail-samples 0", more)
                 .env("JAVA_TOOL_OPTIONS", "-XX:+PrintFlagsFinal");
+    }
+
+    private static Map<String, String> flags(String printed) {
+        return FLAG.matcher(printed)
+                .results()
+                .collect(Collectors.toMap(flag -> flag.group(1), flag -> flag.group(2), (_, later) -> later));
     }
 
     private static void assertInForce(Launch launch) {
         Outcome outcome = launch.run().exits(0);
         // Each JVM on the way prints its flags as it starts, so the last one is the one that prints the table.
         String last = outcome.out().substring(outcome.out().lastIndexOf("[Global flags]"));
-        Map<String, String> flags = FLAG.matcher(last)
-                .results()
-                .collect(Collectors.toMap(flag -> flag.group(1), flag -> flag.group(2), (_, later) -> later));
+        Map<String, String> flags = flags(last);
 
         assertThat(last).contains("# Collective test concluded");
         assertThat(flags)
+                .containsEntry("ThreadStackSize", "32768")
                 .containsAllEntriesOf(Map.of(
                         "UseSerialGC", "true",
                         "UsePerfData", "false",
