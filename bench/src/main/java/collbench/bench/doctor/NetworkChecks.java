@@ -20,10 +20,6 @@ record NetworkChecks(
         List<String> interfaces, List<Port> ports, List<Port> managementPorts, long lockedMemoryLimitBytes) {
     private static final long ENOUGH_LOCKED_BYTES = 2L << 30;
 
-    NetworkChecks(List<String> interfaces, List<Port> ports, long lockedMemoryLimitBytes) {
-        this(interfaces, ports, List.of(), lockedMemoryLimitBytes);
-    }
-
     static NetworkChecks of(Sysfs sysfs, List<String> interfaces, long lockedMemoryLimitBytes) {
         List<Port> ports = sysfs.ports();
         List<String> names = ports.stream().map(Port::name).toList();

@@ -19,17 +19,6 @@ public record Port(
         double rateGbS,
         String model,
         String board) {
-    public Port(
-            String device,
-            int number,
-            String state,
-            String physicalState,
-            String linkLayer,
-            double rateGbS,
-            String model) {
-        this(device, number, state, physicalState, linkLayer, rateGbS, model, "");
-    }
-
     public boolean up() {
         return state.startsWith("ACTIVE");
     }

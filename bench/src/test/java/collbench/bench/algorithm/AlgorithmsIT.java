@@ -6,6 +6,9 @@ import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Running;
+import collbench.core.algorithm.Algorithm;
+import collbench.core.algorithm.Algorithms;
+import collbench.core.result.Point;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +17,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our own algorithms between real processes. */
 class AlgorithmsIT {
@@ -62,6 +67,24 @@ class AlgorithmsIT {
                 .hasSize(12)
                 .allMatch(point -> Long.valueOf(0).equals(point.wrong()))
                 .allMatch(point -> point.algorithm().equals("direct") == "shared buffers".equals(point.note()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpi", "nccl"})
+    void allRunInOneLaunch(String backend, @TempDir Path folder) {
+        Path json = folder.resolve("run.json");
+        StandIn.HOST_CUDA
+                .in(Launch.bench(
+                        "--algorithm all -b 4K -e 4K -n 1 --tail-samples 0 --backend " + backend + " --output", json))
+                .ranks(2)
+                .run()
+                .exits(0);
+
+        List<Point> points = Outcome.result(json).points();
+        assertThat(points).allMatch(point -> Long.valueOf(0).equals(point.wrong()));
+        assertThat(points.stream().map(Point::algorithm).distinct())
+                .containsExactlyInAnyOrderElementsOf(
+                        Algorithms.ALL.stream().map(Algorithm::label).toList());
     }
 
     @Test

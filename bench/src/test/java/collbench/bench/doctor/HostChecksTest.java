@@ -26,7 +26,7 @@ class HostChecksTest {
     }
 
     private List<String> problems(Map<String, String> settings, long lockedBytes) {
-        return new NetworkChecks(List.of("enp0s19", "lo"), tree.sysfs().ports(), lockedBytes)
+        return new NetworkChecks(List.of("enp0s19", "lo"), tree.sysfs().ports(), List.of(), lockedBytes)
                 .check(settings).stream().map(Fault::problem).toList();
     }
 
@@ -108,7 +108,7 @@ class HostChecksTest {
     @Test
     void lockedMemoryMattersOnlyWithRdma() {
         assertThat(problems(Map.of(), 65_536)).singleElement().asString().contains("limited to 64 KiB");
-        assertThat(new NetworkChecks(List.of("lo"), List.of(), 65_536).check(Map.of()))
+        assertThat(new NetworkChecks(List.of("lo"), List.of(), List.of(), 65_536).check(Map.of()))
                 .isEmpty();
     }
 

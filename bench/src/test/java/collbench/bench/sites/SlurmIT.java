@@ -130,6 +130,7 @@ class SlurmIT {
         sbatch("nightly.sbatch", 5);
 
         assertIsAJobOfTwoRanks(Outcome.result(folder.resolve("gpu/run.json")));
+        assertThat(Outcome.result(folder.resolve("gpu/run.json")).arguments()).containsSequence("--network", "rdma");
         assertThat(folder.resolve("history")).isNotEmptyDirectory();
         assertThat(folder.resolve("gpu/report.html")).content().contains("Too little history");
     }

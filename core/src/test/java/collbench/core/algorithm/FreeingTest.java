@@ -6,8 +6,11 @@ import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.host.HostMemory;
+import collbench.core.job.SingleProcess;
 import collbench.core.job.Team;
 import collbench.core.threads.ThreadBackend;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,55 +19,6 @@ import org.junit.jupiter.api.Test;
 
 /** MPI has only so many communicators, so whoever makes a job frees it. */
 class FreeingTest {
-    /** A job of one, which records on which thread it is freed. */
-    private record RecordingJob(String name, List<String> freed, Optional<String> othersFailure) implements Job {
-        @Override
-        public int member() {
-            return 0;
-        }
-
-        @Override
-        public int size() {
-            return 1;
-        }
-
-        @Override
-        public void barrier() {}
-
-        @Override
-        public void allReduce(long[] values, Fold fold) {}
-
-        @Override
-        public List<byte[]> gather(byte[] mine) {
-            return List.of(mine);
-        }
-
-        @Override
-        public byte[] broadcast(byte[] mine) {
-            return mine;
-        }
-
-        @Override
-        public Optional<String> first(Optional<String> mine) {
-            return mine.or(() -> othersFailure);
-        }
-
-        @Override
-        public Job split(int colour) {
-            return new RecordingJob("split", freed, othersFailure);
-        }
-
-        @Override
-        public Job node() {
-            return new RecordingJob("node", freed, othersFailure);
-        }
-
-        @Override
-        public void free() {
-            freed.add(name + " on " + Thread.currentThread().getName());
-        }
-    }
-
     private final List<String> freed = new ArrayList<>();
     private final String thisThread = Thread.currentThread().getName();
 
@@ -89,7 +43,7 @@ class FreeingTest {
 
     @Test
     void aTeamFreesOnceAndOnTheThreadThatMayCallMpi() {
-        Team.run(new RecordingJob("world", freed, Optional.empty()), 3, team -> {
+        Team.run(recording("world", Optional.empty()), 3, team -> {
             team.split(0).free();
             return true;
         });
@@ -98,9 +52,26 @@ class FreeingTest {
     }
 
     private Algorithm join(Optional<String> othersFailure) {
-        Job world = new RecordingJob("world", freed, othersFailure);
+        Job world = recording("world", othersFailure);
         Communicator communicator =
                 new ThreadBackend().connect(world, List.of(new HostMemory()), BackendOptions.plain("host", 1));
         return Algorithms.DIRECT.join(communicator, world, Duration.ofSeconds(60));
+    }
+
+    /** A job of one, which records on which thread it is freed. */
+    private Job recording(String name, Optional<String> othersFailure) {
+        return (Job) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Job.class},
+                (self, method, arguments) -> switch (method.getName()) {
+                    case "split", "node" -> recording(method.getName(), othersFailure);
+                    case "free" ->
+                        freed.add(name + " on " + Thread.currentThread().getName());
+                    case "first" -> arguments[0].equals(Optional.empty()) ? othersFailure : arguments[0];
+                    default ->
+                        method.isDefault()
+                                ? InvocationHandler.invokeDefault(self, method, arguments)
+                                : method.invoke(new SingleProcess(), arguments);
+                });
     }
 }

@@ -10,6 +10,7 @@ import collbench.bench.engine.timing.RotatingTensor;
 import collbench.bench.engine.timing.TailPass;
 import collbench.bench.engine.timing.TimedLoop;
 import collbench.bench.engine.watch.Progress;
+import collbench.core.algorithm.Algorithm;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
@@ -28,6 +29,9 @@ import collbench.core.result.Point;
 import collbench.core.threads.ThreadBackend;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +112,21 @@ class TimedRegionTest {
 
         assertThat(pass.samplesNs().getFirst()).hasSize(1);
         assertThat(issued[0] - pass.repeats()).isEqualTo(6);
+    }
+
+    /** Only the watchdog knows the user's limit, which may be hours. */
+    @Test
+    void ourOwnAlgorithmsGetNoDeadlineThatAWatchdogCouldOutlast() {
+        List<Object> deadlines = new ArrayList<>();
+        Algorithm recording = (Algorithm) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Algorithm.class}, (self, _, arguments) -> {
+                    deadlines.add(arguments[2]);
+                    return self;
+                });
+
+        worker().join(recording);
+
+        assertThat(deadlines).containsExactly(Duration.ofDays(365));
     }
 
     private static RankGroup worker() {

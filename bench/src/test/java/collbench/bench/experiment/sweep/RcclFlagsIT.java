@@ -129,22 +129,11 @@ class RcclFlagsIT {
 
     @Test
     void aFlushIsRefusedOnOtherMemory() {
-        assertThat(Launch.bench("all_reduce --backend mpi -e 8 -F 1")
-                        .ranks(2)
-                        .run()
-                        .exits(2)
-                        .messages())
-                .singleElement()
-                .asString()
-                .contains("-F ", "only with rocm memory");
-        assertThat(StandIn.HOST_CUDA
-                        .in(Launch.bench("all_reduce --backend nccl -g 1 -e 8 -F 1"))
-                        .run()
-                        .exits(2)
-                        .messages())
-                .singleElement()
-                .asString()
-                .contains("-F ", "only with rocm memory");
+        Launch.bench("all_reduce --backend mpi -e 8 -F 1").ranks(2).run().isRefused(2, "-F ", "only with rocm memory");
+        StandIn.HOST_CUDA
+                .in(Launch.bench("all_reduce --backend nccl -g 1 -e 8 -F 1"))
+                .run()
+                .isRefused(2, "-F ", "only with rocm memory");
     }
 
     @Test
