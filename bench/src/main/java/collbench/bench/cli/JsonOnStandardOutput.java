@@ -44,12 +44,13 @@ final class JsonOnStandardOutput implements RunListener {
         try (Arena arena = Arena.ofConfined()) {
             ResultJson.write(result, json);
             // Java can name only the three standard descriptors, and the libraries may be using each of them.
-            long stream = Libc.call("fdopen", original, arena.allocateFrom("w").address());
-            long bytes = arena.allocateFrom(JAVA_BYTE, json.toByteArray()).address();
-            if (stream == 0
-                    || Libc.call("fwrite", bytes, json.size(), 1, stream) != 1
-                    || (int) Libc.call("fflush", stream) != 0) {
-                throw Main.standardOutputFailed();
+            long address = arena.allocateFrom(JAVA_BYTE, json.toByteArray()).address();
+            for (long done = 0; done < json.size(); ) {
+                long written = Libc.call("write", original, address + done, json.size() - done);
+                if (written <= 0) {
+                    throw Main.standardOutputFailed();
+                }
+                done += written;
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -39,6 +39,8 @@ public final class Watchdog {
     private static final int MOST_GREETINGS = 20;
 
     /**
+     * What the process that ends the job does first.
+     *
      * @param say tells the user and saves the result; the job is ended right after
      * @param likelyTime how long that should take, going by the run's earlier saves
      */
