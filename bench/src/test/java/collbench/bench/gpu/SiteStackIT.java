@@ -59,6 +59,15 @@ class SiteStackIT {
     }
 
     @Test
+    void anUnknownNetworkIsRefusedWhereRdmaIsRequired() {
+        isRefused(
+                PLUGINS.in(nccl("all_reduce --network rdma")).env("STAND_IN_PLUGIN_NAME", "Novel-Net"),
+                3,
+                "nothing shows what carries the data of " + Libc.hostname(),
+                "Novel-Net");
+    }
+
+    @Test
     void ncclsFileIsNotOverridden() throws IOException {
         Path file = Files.writeString(folder.resolve("nccl.conf"), "NCCL_IB_DISABLE=1\n");
 
