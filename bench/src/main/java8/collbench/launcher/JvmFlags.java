@@ -7,7 +7,7 @@ import java.util.List;
 
 /** The flags that the program runs with. The user's own come after them, and so win. */
 final class JvmFlags {
-    private static final List<String> ANALYSIS = Arrays.asList("check", "accept", "compare", "report", "export");
+    private static final List<String> ANALYSIS = Arrays.asList("check", "accept", "compare", "ab", "report", "export");
     private static final List<String> TIMED_CODE = Arrays.asList(
             "collbench.core.*",
             "collbench.mpi.*",

@@ -1,28 +1,23 @@
 package collbench.bench.analysis;
 
-import collbench.bench.text.Words;
-import collbench.core.Sizes;
+import collbench.core.result.Batches;
 import collbench.core.result.Point;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Curves of one collective that are shown side by side. The first is the reference. */
 public record CurveSet(List<Curve> curves) {
-    /** Two launches differ by this much unprovoked, so a smaller lead is none. */
-    private static final double LEVEL = 1.03;
+    /** The parts of a set-up that change what a figure means. The others are what one compares to find out. */
+    private static final List<String> MUST_BE_ALIKE = List.of(Setup.RANKS, Setup.NODES, Setup.SPLIT, Setup.TIMING);
 
-    private static final double LEAST_OUTLIER = Math.log(1.05);
-    private static final int OUTLIER_SIZES = 3;
+    /** Where one batch gave no interval. */
+    private static final double ONE_BATCH_MARGIN = Math.log(1.05);
 
     public Curve reference() {
         return curves.getFirst();
@@ -60,137 +55,79 @@ public record CurveSet(List<Curve> curves) {
         return reference().timeUsAt(bytes) / curve.timeUsAt(bytes);
     }
 
-    /** Why these curves are not like for like, beyond what their set-ups say. */
-    public List<String> unfairness() {
-        List<String> warnings = new ArrayList<>();
-        if (values(Series::type).size() > 1) {
-            warnings.add("the data types differ (" + String.join(" against ", values(Series::type)) + ")");
+    Optional<Curve> of(Side side) {
+        return curves.stream().filter(curve -> curve.source().equals(side)).findFirst();
+    }
+
+    /** With no more curves than can be told apart. */
+    public CurveSet shown() {
+        return new CurveSet(curves.subList(0, Math.min(curves.size(), Grouping.MOST_SIDES)));
+    }
+
+    /** A gap in one of these curves. */
+    public boolean has(Gap gap) {
+        return curves.stream()
+                .anyMatch(curve -> curve.series().equals(gap.series())
+                        && (gap.basis() != Gap.Basis.BETWEEN_GROUPS
+                                || curve.name().equals(gap.slower().name())));
+    }
+
+    /** What makes these curves no like-for-like comparison: for each such thing, the values and who has each. */
+    public Map<String, Map<String, List<String>>> unfairness() {
+        Map<String, Function<Curve, Stream<String>>> things = new LinkedHashMap<>();
+        MUST_BE_ALIKE.forEach(part -> things.put(
+                part,
+                curve -> curve.launches().stream().map(launch -> launch.setup().part(part))));
+        things.put("data type", curve -> Stream.of(curve.series().type()));
+        if (reference().series().collective().contains("reduce")) {
+            things.put("reduction", curve -> Stream.of(curve.series().op()));
         }
-        if (values(Series::op).size() > 1 && reference().series().collective().contains("reduce")) {
-            warnings.add("the reductions differ (" + String.join(" against ", values(Series::op)) + ")");
+        Map<String, Map<String, List<String>>> unfair = new LinkedHashMap<>();
+        things.forEach((thing, valuesOf) -> {
+            Map<String, List<String>> holders = new LinkedHashMap<>();
+            curves.forEach(curve -> valuesOf.apply(curve)
+                    .distinct()
+                    .forEach(value -> holders.computeIfAbsent(
+                                    value.isEmpty() ? Setup.NOT_STATED : value, _ -> new ArrayList<>())
+                            .add(curve.name())));
+            if (holders.size() > 1) {
+                unfair.put(thing, holders);
+            }
+        });
+        return unfair;
+    }
+
+    /** The algorithms of one launch share its noise, so only that of their batches is left. */
+    List<Gap> gapsWithinLaunch() {
+        List<Gap> gaps = new ArrayList<>();
+        for (int i = 0; i < curves.size(); i++) {
+            for (Curve second : curves.subList(i + 1, curves.size())) {
+                Curve first = curves.get(i);
+                List<Long> sizes = sizes().stream()
+                        .filter(bytes -> first.timeUsAt(bytes) > 0 && second.timeUsAt(bytes) > 0)
+                        .toList();
+                List<Ratio> ratios = sizes.stream()
+                        .map(bytes -> new Ratio(
+                                Math.log(second.timeUsAt(bytes) / first.timeUsAt(bytes)),
+                                Math.hypot(batchMargin(first, bytes), batchMargin(second, bytes))))
+                        .toList();
+                gaps.addAll(SidePair.gaps(first, second, new SizeBySize(sizes, ratios)));
+            }
         }
-        return warnings;
+        return gaps;
+    }
+
+    private static double batchMargin(Curve curve, long bytes) {
+        Batches batches = curve.at(bytes).orElseThrow().batches();
+        return batches == null || batches.lowUs() == null || batches.highUs() == null
+                ? ONE_BATCH_MARGIN
+                : Math.log(batches.highUs() / batches.lowUs()) / 2;
     }
 
     private List<String> values(Function<Series, String> part) {
         return curves.stream()
                 .map(curve -> part.apply(curve.series()))
                 .distinct()
-                .toList();
-    }
-
-    /** Who is fastest over which sizes. The lead passes only to a curve that is clearly ahead of the one that had it. */
-    public String lead() {
-        List<Long> shared = sharedSizes(curves);
-        List<String> spans = new ArrayList<>();
-        Curve leader = null;
-        int from = 0;
-        for (int i = 0; i < shared.size(); i++) {
-            long bytes = shared.get(i);
-            List<Curve> ranking = curves.stream()
-                    .sorted(Comparator.comparingDouble(curve -> curve.timeUsAt(bytes)))
-                    .toList();
-            Curve rival = leader == null ? ranking.get(1) : leader;
-            if (rival.timeUsAt(bytes) > LEVEL * ranking.getFirst().timeUsAt(bytes)) {
-                if (i > from) {
-                    spans.add(span(leader, shared.get(from), shared.get(i - 1)));
-                }
-                leader = ranking.getFirst();
-                from = i;
-            }
-        }
-        if (shared.isEmpty()) {
-            return "no size is common to all";
-        }
-        spans.add(span(leader, shared.get(from), shared.getLast()));
-        return String.join("; ", spans);
-    }
-
-    private static String span(@Nullable Curve leader, long fromBytes, long toBytes) {
-        return (leader == null ? "no clear lead" : leader.name() + " leads")
-                + (fromBytes == toBytes ? " at " : " from ")
-                + Words.sizes(fromBytes, toBytes);
-    }
-
-    /** Each curve against the reference at the smallest and the largest size that they share. */
-    public List<String> ends() {
-        List<String> sentences = new ArrayList<>();
-        for (Curve curve : curves.subList(1, curves.size())) {
-            List<Long> shared = sharedSizes(List.of(reference(), curve));
-            if (!shared.isEmpty()) {
-                sentences.add(Stream.of(shared.getFirst(), shared.getLast())
-                        .distinct()
-                        .map(bytes -> String.format(
-                                Locale.ROOT, "%.2f times as fast at %s", speedRatio(curve, bytes), Sizes.format(bytes)))
-                        .collect(Collectors.joining(
-                                " and ",
-                                curve.name() + " is ",
-                                ", against " + reference().name())));
-            }
-        }
-        return sentences;
-    }
-
-    /** Among three or more of one set-up, those that stand far outside the others over several adjacent sizes. */
-    public List<String> outliers() {
-        List<String> outliers = new ArrayList<>();
-        for (Curve curve : curves) {
-            List<Curve> peers = curves.stream()
-                    .filter(other -> !other.source().equals(curve.source())
-                            && other.series().equals(curve.series())
-                            && other.source().setup().equals(curve.source().setup()))
-                    .toList();
-            if (peers.size() >= 2) {
-                outlier(curve, peers).ifPresent(outliers::add);
-            }
-        }
-        return outliers;
-    }
-
-    private Optional<String> outlier(Curve curve, List<Curve> peers) {
-        List<Long> sizes =
-                sharedSizes(Stream.concat(peers.stream(), Stream.of(curve)).toList());
-        double[] gaps =
-                sizes.stream().mapToDouble(bytes -> gap(curve, peers, bytes)).toArray();
-        int bestFrom = 0;
-        int bestTo = 0;
-        int from = 0;
-        for (int to = 1; to <= gaps.length; to++) {
-            if (gaps[to - 1] == 0) {
-                from = to;
-            } else if (gaps[to - 1] * gaps[from] < 0) {
-                from = to - 1;
-            }
-            if (to - from > bestTo - bestFrom) {
-                bestFrom = from;
-                bestTo = to;
-            }
-        }
-        if (bestTo - bestFrom < Math.clamp(gaps.length, 1, OUTLIER_SIZES)) {
-            return Optional.empty();
-        }
-        Set<String> hosts = curve.source().ranksByHost().keySet();
-        return Optional.of(curve.name() + (hosts.isEmpty() ? "" : " (" + Words.some(hosts) + ")") + " is an outlier: "
-                + Words.change(Math.exp(Robust.median(Arrays.copyOfRange(gaps, bestFrom, bestTo))))
-                + " than the other " + peers.size() + ", " + Words.sizes(sizes.get(bestFrom), sizes.get(bestTo - 1)));
-    }
-
-    /** The logarithm of the curve's time over its peers', or 0 unless that is far more than they differ by. */
-    private static double gap(Curve curve, List<Curve> peers, long bytes) {
-        double[] times = peers.stream()
-                .mapToDouble(peer -> Math.log(peer.timeUsAt(bytes)))
-                .toArray();
-        // Among many, one outlier must not hide another.
-        double share = peers.size() < 5 ? 0 : 0.25;
-        double width = Robust.quantile(times, 1 - share) - Robust.quantile(times, share);
-        double gap = Math.log(curve.timeUsAt(bytes)) - Robust.median(times);
-        return Math.abs(gap) > Math.max(LEAST_OUTLIER, 3 * width) ? gap : 0;
-    }
-
-    private static List<Long> sharedSizes(List<Curve> some) {
-        return some.getFirst().points().stream()
-                .map(Point::bytes)
-                .filter(bytes -> some.stream().noneMatch(curve -> Double.isNaN(curve.timeUsAt(bytes))))
                 .toList();
     }
 }

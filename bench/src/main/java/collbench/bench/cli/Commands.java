@@ -15,6 +15,7 @@ final class Commands {
         BY_NAME.put("locate", () -> new LocateCommand());
         BY_NAME.put("overhead", () -> new OverheadCommand());
         BY_NAME.put("compare", () -> new CompareCommand());
+        BY_NAME.put("ab", () -> new AbCommand());
         BY_NAME.put("check", () -> new CheckCommand());
         BY_NAME.put("accept", () -> new AcceptCommand());
         BY_NAME.put("report", () -> new ReportCommand());

@@ -1,9 +1,9 @@
 package collbench.bench.cli;
 
 import collbench.bench.analysis.Comparison;
-import collbench.bench.analysis.RunGroup;
-import collbench.bench.report.ComparisonText;
+import collbench.bench.analysis.Grouping;
 import collbench.core.ExitStatus;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,20 +12,41 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "compare", sortOptions = false, description = "Sets results side by side. It describes, and exits 0.")
+@Command(
+        name = "compare",
+        sortOptions = false,
+        description = "Says which results are slower than which, as far as their spread shows. It exits 0 whatever it"
+                + " finds.")
 final class CompareCommand implements Callable<ExitStatus> {
-    @Parameters(paramLabel = "FILE", arity = "2..*", description = "Result files or logs; the first is the reference.")
-    private List<Path> files = new ArrayList<>();
+    @Parameters(
+            paramLabel = "FILE|DIR",
+            description = "Results or logs. Like runs are grouped, and slow nodes among them are named.")
+    private List<Path> paths = new ArrayList<>();
+
+    @Mixin
+    private GroupOptions groups = new GroupOptions();
+
+    @Mixin
+    private FormatOption output = new FormatOption();
 
     @Mixin
     private InputOptions input = new InputOptions();
 
     @Override
-    public ExitStatus call() {
-        List<RunGroup> sides = files.stream()
-                .flatMap(file -> RunGroup.merge(file, input.read(file), List.of()).stream())
-                .toList();
-        input.out().print(ComparisonText.of(new Comparison(sides)));
+    public ExitStatus call() throws IOException {
+        output.format();
+        Flags.refuseIf(paths.isEmpty() && !groups.isGiven(), "compare needs files, a folder, or --group NAME=PATH");
+        Launches launches = new Launches(input);
+        Grouping grouping = groups.isGiven()
+                ? Grouping.given(launches.sides(groups.paths(paths, input.arguments())))
+                : Grouping.of(launches.in(paths));
+        Flags.refuseIf(
+                paths.size() == 1
+                        && !groups.isGiven()
+                        && grouping.sides().getFirst().repeats() < 2
+                        && grouping.sides().size() == 1,
+                "compare needs two runs or more, and " + paths + " has one");
+        output.print(new Comparison(grouping), launches.leftOut(), input);
         return ExitStatus.OK;
     }
 }

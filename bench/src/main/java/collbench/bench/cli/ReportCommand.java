@@ -2,12 +2,16 @@ package collbench.bench.cli;
 
 import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.Fleet;
+import collbench.bench.analysis.Gap;
+import collbench.bench.analysis.Grouping;
 import collbench.bench.analysis.History;
 import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.analysis.RunSummary;
 import collbench.bench.analysis.Setup;
+import collbench.bench.analysis.Side;
 import collbench.bench.report.HtmlReport;
 import collbench.bench.report.ReportInput;
 import collbench.bench.results.AtomicFile;
@@ -28,8 +32,7 @@ import picocli.CommandLine.Parameters;
 final class ReportCommand implements Callable<ExitStatus> {
     @Parameters(
             paramLabel = "FILE|DIR",
-            arity = "1..*",
-            description = "Files are compared, the first as the reference. A folder is a history: the files are judged"
+            description = "Files are compared, as by compare. A folder is a history: the files are judged"
                     + " by it or, with no files, its latest runs are.")
     private List<Path> paths = new ArrayList<>();
 
@@ -37,19 +40,44 @@ final class ReportCommand implements Callable<ExitStatus> {
     private Path output = Path.of("report.html");
 
     @Mixin
+    private GroupOptions given = new GroupOptions();
+
+    @Mixin
     private VerdictOptions options = new VerdictOptions();
 
     @Mixin
     private InputOptions input = new InputOptions();
 
-    private final List<RunGroup> sides = new ArrayList<>();
+    private final List<RunGroup> launches = new ArrayList<>();
+    private final List<Gap> slowRuns = new ArrayList<>();
     private final List<List<Judgement>> timelines = new ArrayList<>();
 
     @Override
     public ExitStatus call() {
         Flags.refuseIf(
                 !output.toString().matches("(?is).*\\.html?"), "--output " + output + ": the name must end in .html");
+        Flags.refuseIf(paths.isEmpty() && !given.isGiven(), "report needs files, a folder, or --group NAME=PATH");
         AtomicFile.checkWritable(output);
+        ReportInput report = given.isGiven() ? ofGroups() : ofPaths();
+        AtomicFile.write(output, out -> HtmlReport.write(report, out));
+        input.out().println("Wrote " + output);
+        return ExitStatus.OK;
+    }
+
+    private ReportInput ofGroups() {
+        Launches reader = new Launches(input);
+        List<Side> sides = reader.sides(given.paths(paths, input.arguments()));
+        if (options.hasFloors()) {
+            sides.stream()
+                    .flatMap(side -> side.launches().stream())
+                    .forEach(launch -> addTimeline(
+                            List.of(Judgement.withoutHistory(HistoryLoader.summary(launch))), List.of(launch)));
+        }
+        return new ReportInput(
+                new Comparison(Grouping.given(sides)), timelines, List.of(), List.of(), reader.leftOut());
+    }
+
+    private ReportInput ofPaths() {
         List<HistoryFolder> folders = paths.stream()
                 .filter(Files::isDirectory)
                 .map(HistoryFolder::new)
@@ -61,20 +89,21 @@ final class ReportCommand implements Callable<ExitStatus> {
         skipped.forEach(input::warn);
 
         paths.stream().filter(path -> !Files.isDirectory(path)).forEach(file -> addFile(file, folders, past));
-        if (sides.isEmpty()) {
+        if (launches.isEmpty()) {
             past.setupsWorthShowing().forEach(setup -> addLatest(setup, past));
         }
-        Flags.refuseIf(sides.isEmpty(), "there is no result in " + paths.getFirst());
-        ReportInput report = new ReportInput(new Comparison(sides), timelines, past.acceptances(), skipped);
-        AtomicFile.write(output, out -> HtmlReport.write(report, out));
-        input.out().println("Wrote " + output);
-        return ExitStatus.OK;
+        Flags.refuseIf(launches.isEmpty(), "there is no result in " + paths.getFirst());
+        Launches reader = new Launches(input);
+        Comparison comparison = new Comparison(Grouping.of(reader.withoutCopies(launches)));
+        skipped.addAll(reader.leftOut());
+        slowRuns.sort(Gap.WORST_FIRST);
+        return new ReportInput(comparison, timelines, past.acceptances(), slowRuns, skipped);
     }
 
     private void addFile(Path file, List<HistoryFolder> folders, History past) {
         List<RunResult> runs = folders.isEmpty() ? input.read(file) : input.readNamed(file);
         List<RunGroup> groups = options.groups(file, runs);
-        sides.addAll(groups);
+        launches.addAll(Side.launchesIn(file, runs));
         for (RunGroup group : groups) {
             RunSummary night = HistoryLoader.summary(group);
             if (!folders.isEmpty()) {
@@ -100,7 +129,8 @@ final class ReportCommand implements Callable<ExitStatus> {
                 .flatMap(file -> RunGroup.merge(file, input.read(file), options.match()).stream())
                 .filter(group -> group.setup().equals(setup))
                 .toList();
-        sides.addAll(groups.reversed());
+        launches.addAll(groups.reversed());
+        slowRuns.addAll(Fleet.slowRuns(past.nightsOf(setup)));
         addTimeline(timeline, groups.subList(0, 1));
     }
 

@@ -2,8 +2,6 @@ package collbench.bench.report;
 
 import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Comparison;
-import collbench.bench.analysis.CurveSet;
-import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +13,6 @@ import java.util.Optional;
  * @param tone "good", "bad" or "plain"
  */
 record Banner(String tone, String headline, List<String> lines, List<String> warnings) {
-    private static final int MOST_LINES = 6;
-
     static Banner of(ReportInput input) {
         Comparison comparison = input.comparison();
         Optional<Banner> located = LocateSection.banner(comparison);
@@ -33,48 +29,38 @@ record Banner(String tone, String headline, List<String> lines, List<String> war
                             .map(run ->
                                     (input.verdicts().size() > 1 ? run.night().setup() + ": " : "") + run.summary())
                             .toList(),
-                    List.of());
+                    GapText.worstOfEach(input.slowRuns()).stream()
+                            .map(GapText::sentence)
+                            .toList());
+        }
+        Conclusion conclusion = Conclusion.of(comparison);
+        List<String> lines = new ArrayList<>(conclusion.failures());
+        lines.addAll(GapText.summary(comparison.gaps()));
+        if (comparison.sides().size() > 1 || comparison.isFleet()) {
+            boolean bad = !lines.isEmpty();
+            lines.addAll(conclusion.method());
+            return new Banner(bad ? "bad" : "plain", conclusion.headline(), lines, conclusion.unfairness());
         }
         boolean onlyInPlace = comparison.sets().stream()
                 .allMatch(set -> set.reference().series().inPlace());
-        List<CurveSet> shown = comparison.sets().stream()
+        comparison.sets().stream()
                 .filter(set -> set.reference().series().inPlace() == onlyInPlace)
-                .toList();
-        List<String> lines = new ArrayList<>(comparison.failures());
-        for (CurveSet set : shown) {
-            String name = set.reference().series().collective() + ": ";
-            set.outliers().forEach(outlier -> lines.add(name + outlier));
-        }
-        for (CurveSet set : shown) {
-            String name = set.reference().series().collective() + ": ";
-            if (set.curves().size() > 2) {
-                lines.add(name + set.lead());
-            } else if (comparison.sides().size() > 1 || set.curves().size() > 1) {
-                set.ends().forEach(sentence -> lines.add(name + sentence));
-            } else {
-                lines.add(set.title() + ": latency " + set.reference().latency() + "; bus bandwidth "
-                        + set.reference().peakBandwidth());
-            }
-        }
-        return new Banner(
-                comparison.failures().isEmpty() ? "plain" : "bad",
-                headline(comparison),
-                lines.stream().limit(MOST_LINES).toList(),
-                shown.stream()
-                        .flatMap(set -> CurveSection.warnings(comparison, set).stream())
-                        .distinct()
-                        .toList());
-    }
-
-    private static String headline(Comparison comparison) {
-        List<String> names = comparison.names();
-        if (names.size() == 1) {
-            return comparison.failures().isEmpty()
-                    ? comparison.sides().getFirst().setup().toString()
-                    : "Failed";
-        }
-        return (names.size() == 2 ? names.getLast() : Words.count(names.size() - 1, "result")) + " against "
-                + names.getFirst();
+                .forEach(set ->
+                        lines.add(set.title() + ": latency " + set.reference().latency() + "; bus bandwidth "
+                                + set.reference().peakBandwidth()));
+        return conclusion.failures().isEmpty()
+                ? new Banner(
+                        "plain",
+                        comparison
+                                .sides()
+                                .getFirst()
+                                .launches()
+                                .getFirst()
+                                .setup()
+                                .toString(),
+                        lines,
+                        List.of())
+                : new Banner("bad", "Failed", lines, List.of());
     }
 
     static String capitalised(String words) {

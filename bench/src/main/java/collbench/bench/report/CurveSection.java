@@ -1,11 +1,10 @@
 package collbench.bench.report;
 
-import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
-import collbench.bench.analysis.RunGroup;
+import collbench.bench.analysis.Side;
 import collbench.bench.analysis.SpeedChange;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.Line;
@@ -34,6 +33,7 @@ final class CurveSection implements Section {
     @Override
     public List<Card> cards(ReportInput input) {
         List<CurveSet> sets = input.comparison().sets().stream()
+                .map(CurveSet::shown)
                 .sorted(Comparator.comparing((CurveSet set) -> !hasFinding(input, set))
                         .thenComparing(set -> set.curves().size() == 1)
                         .thenComparing(set -> set.reference().series().inPlace()))
@@ -51,12 +51,6 @@ final class CurveSection implements Section {
                     blocks(input, set, cards.isEmpty())));
         }
         return cards;
-    }
-
-    static List<String> warnings(Comparison comparison, CurveSet set) {
-        return comparison.unfairness(set).stream()
-                .map(warning -> "Not like for like: " + warning)
-                .toList();
     }
 
     private static boolean hasFinding(ReportInput input, CurveSet set) {
@@ -87,16 +81,18 @@ final class CurveSection implements Section {
         plots.add("Speed against the usual level", "×", plots::againstUsual, charts);
 
         List<Block> blocks = new ArrayList<>();
-        set.outliers().forEach(outlier -> blocks.add(new Block.Warning(outlier)));
+        GapText.worstOfEach(input.comparison().gaps().stream().filter(set::has).toList())
+                .forEach(gap -> blocks.add(new Block.Warning(GapText.sentence(gap))));
         blocks.add(new Block.Charts(charts));
         blocks.add(Tables.summary(set));
-        if (set.curves().size() > 1) {
-            blocks.add(new Block.Text("Lead: " + set.lead() + "."));
+        if (set.curves().size() > 1 && !input.comparison().isFleet()) {
+            blocks.add(new Block.Text(
+                    "Lead: " + GapText.lead(set, input.comparison().gaps()) + "."));
         }
         if (first) {
             blocks.add(new Block.Note(ABOUT_BUS_BANDWIDTH));
         }
-        blocks.add(new Block.Folded("The figures", Tables.bySize(set)));
+        blocks.add(new Block.Folded("The figures", Tables.bySize(input.comparison(), set)));
         return blocks;
     }
 
@@ -110,11 +106,12 @@ final class CurveSection implements Section {
                     .map(lineOf)
                     .filter(line -> line.values().stream().anyMatch(Objects::nonNull))
                     .toList();
-            List<String> warnings = new ArrayList<>(warnings(input.comparison(), set));
-            set.curves().stream()
-                    .filter(curve -> !curve.source().failures().isEmpty())
-                    .forEach(curve -> warnings.add(
-                            curve.name() + ": " + curve.source().failures().getFirst()));
+            List<String> warnings = new ArrayList<>(Conclusion.unfairness(List.of(set)));
+            set.curves()
+                    .forEach(curve -> curve.launches().stream()
+                            .flatMap(launch -> launch.failures().stream())
+                            .findFirst()
+                            .ifPresent(failure -> warnings.add(curve.name() + ": " + failure)));
             if (!lines.isEmpty()) {
                 charts.add(new LineChart(title, set.title(), warnings, unit, sizes, List.of(), lines, marks()));
             }
@@ -136,8 +133,14 @@ final class CurveSection implements Section {
         }
 
         private static boolean isAbout(Judgement run, Curve curve) {
-            return run.night().file().equals(curve.source().file())
-                    && run.night().setup().equals(curve.source().setup());
+            // A set-up that was judged may have more parts: the labels of --match.
+            return curve.launches().stream()
+                    .anyMatch(launch -> run.night().file().equals(launch.file())
+                            && run.night()
+                                    .setup()
+                                    .parts()
+                                    .entrySet()
+                                    .containsAll(launch.setup().parts().entrySet()));
         }
 
         Line line(Curve curve, DoubleStream values) {
@@ -146,7 +149,7 @@ final class CurveSection implements Section {
 
         /** A side keeps its look in every card, also in one that other sides are missing from. */
         private int style(Curve curve) {
-            List<RunGroup> sides = input.comparison().sides();
+            List<Side> sides = input.comparison().sides();
             return sides.size() > 1
                     ? sides.indexOf(curve.source())
                     : set.curves().indexOf(curve);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run as Markdown, for a ticket or a wiki: the verdict, the set-up, and the figures. */
 public final class MarkdownReport {
-    private final StringBuilder text = new StringBuilder();
+    private final Markdown text = new Markdown();
 
     private MarkdownReport() {}
 
@@ -34,7 +34,7 @@ public final class MarkdownReport {
     }
 
     private String render(RunResult run) {
-        text.append("# collbench: " + requireNonNull(run.verdict()).label() + "\n");
+        text.title("collbench: " + requireNonNull(run.verdict()).label());
         list("Findings", run.allFindings().stream().map(Finding::text).toList());
         list("Warnings", run.warnings());
         list(
@@ -105,26 +105,13 @@ public final class MarkdownReport {
 
     private void list(String heading, List<String> items) {
         if (!items.isEmpty()) {
-            text.append("\n## " + heading + "\n\n");
-            items.forEach(item -> text.append("- " + escaped(item) + "\n"));
+            text.heading(heading);
+            text.items(items);
         }
     }
 
     private void table(String heading, List<String> columns, List<List<String>> rows) {
-        text.append("\n## " + escaped(heading) + "\n\n");
-        row(columns);
-        text.append("|" + "---|".repeat(columns.size()) + "\n");
-        rows.forEach(this::row);
-    }
-
-    private void row(List<String> cells) {
-        text.append(cells.stream().map(MarkdownReport::escaped).collect(Collectors.joining(" | ", "| ", " |\n")));
-    }
-
-    /** Users' text stays text. An underscore within a word is no markup, and names are full of them. */
-    private static String escaped(String words) {
-        return Templates.printable(words)
-                .replaceAll("[\\n\\t]", " ")
-                .replaceAll("[\\\\`*\\[\\]<>|&~$]|(?<!\\p{Alnum})_|_(?!\\p{Alnum})", "\\\\$0");
+        text.heading(heading);
+        text.table(new Block.Table(columns, rows));
     }
 }

@@ -66,7 +66,7 @@ final class RankSection implements Section {
         }
         int ranks = ratios.stream().mapToInt(column -> column.length).min().orElseThrow();
         int ranksPerRow = Math.ceilDiv(ranks, MOST_ROWS);
-        List<RankInfo> devices = curve.source().runs().getFirst().devices();
+        List<RankInfo> devices = curve.launches().getFirst().runs().getFirst().devices();
         List<String> rows = new ArrayList<>();
         List<List<@Nullable Float>> cells = new ArrayList<>();
         for (int first = 0; first < ranks; first += ranksPerRow) {

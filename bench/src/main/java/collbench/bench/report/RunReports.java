@@ -1,6 +1,7 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.Grouping;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.analysis.RunSummary;
@@ -16,7 +17,9 @@ public final class RunReports {
     private RunReports() {}
 
     public static void html(RunResult run, OutputStream out) throws IOException {
-        HtmlReport.write(new ReportInput(new Comparison(groups(run)), List.of(), List.of(), List.of()), out);
+        HtmlReport.write(
+                new ReportInput(new Comparison(Grouping.of(groups(run))), List.of(), List.of(), List.of(), List.of()),
+                out);
     }
 
     public static void junit(RunResult run, OutputStream out) throws IOException {

@@ -24,7 +24,7 @@ final class SetupSection implements Section {
                         .map(fact -> List.of(fact.getKey(), fact.getValue().getFirst()))
                         .toList()));
         for (int i = 0; i < comparison.sides().size(); i++) {
-            String name = comparison.names().get(i) + ": ";
+            String name = comparison.sides().get(i).name() + ": ";
             for (RunResult run : comparison.sides().get(i).runs()) {
                 run.warnings().forEach(warning -> blocks.add(new Block.Note(name + warning)));
                 run.skipped()

@@ -3,10 +3,13 @@ package collbench.bench.report;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
+import collbench.bench.analysis.Side;
 import collbench.bench.report.Block.Group;
 import collbench.bench.report.Block.Table;
+import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +23,7 @@ final class Tables {
 
     static Table facts(String heading, Map<String, List<String>> facts, Comparison comparison) {
         return new Table(
-                row(heading, comparison.names()),
+                row(heading, comparison.sides().stream().map(Side::name).toList()),
                 facts.entrySet().stream()
                         .map(fact -> row(fact.getKey(), fact.getValue()))
                         .toList());
@@ -35,34 +38,94 @@ final class Tables {
                         .toList());
     }
 
-    static Table bySize(CurveSet set) {
+    /** Numbered, as {@link #ratios} refers to them. */
+    static List<String> groups(Comparison comparison) {
+        List<String> lines = new ArrayList<>();
+        for (Side side : comparison.sides()) {
+            List<String> files =
+                    side.party().files().stream().map(Path::toString).toList();
+            lines.add("#" + (lines.size() + 1) + " " + GapText.withHosts(side.party())
+                    + (lines.isEmpty() && comparison.sides().size() > 1 ? ", the reference: " : ": ")
+                    + Words.count(side.repeats(), "run") + " in " + Words.some(files, 2, ", "));
+        }
+        return lines;
+    }
+
+    static Table bySize(Comparison comparison, CurveSet set) {
         List<Group> groups = new ArrayList<>(List.of(new Group("", 1)));
         List<String> headings = new ArrayList<>(List.of("size"));
         for (Curve curve : set.curves()) {
-            List<String> own = curve.equals(set.reference())
-                    ? List.of("time (us)", "busbw (GB/s)")
-                    : List.of("time (us)", "busbw (GB/s)", "speed ratio");
+            List<String> own = new ArrayList<>(List.of("time (us)", "busbw (GB/s)"));
+            if (!curve.equals(set.reference())) {
+                own.add("speed ratio");
+            }
+            if (!curve.source().equals(set.reference().source())) {
+                own.add("interval");
+            }
             groups.add(new Group(curve.name(), own.size()));
             headings.addAll(own);
         }
         return new Table(
                 groups,
                 headings,
-                set.sizes().stream().map(bytes -> figures(set, bytes)).toList(),
+                set.sizes().stream()
+                        .map(bytes -> figures(comparison, set, bytes))
+                        .toList(),
                 true);
     }
 
-    private static List<String> figures(CurveSet set, long bytes) {
+    /** For more curves than a line has room for: the reference's figures, and the others' speed ratios. */
+    static Table ratios(Comparison comparison, CurveSet set) {
+        List<Curve> others = set.curves().subList(1, set.curves().size());
+        List<String> headings = new ArrayList<>(List.of("size", "time (us)", "busbw (GB/s)"));
+        others.forEach(curve -> headings.add(shortName(comparison, curve)));
+        List<List<String>> rows = new ArrayList<>();
+        for (long bytes : set.sizes()) {
+            if (set.reference().at(bytes).isPresent()) {
+                List<String> cells = row(Sizes.format(bytes), ownFigures(set.reference(), bytes));
+                rows.add(Stream.concat(
+                                cells.stream(), others.stream().map(curve -> twoDecimals(set.speedRatio(curve, bytes))))
+                        .toList());
+            }
+        }
+        return new Table(
+                List.of(
+                        new Group("", 1),
+                        new Group(shortName(comparison, set.reference()), 2),
+                        new Group("speed ratio", others.size())),
+                headings,
+                rows,
+                true);
+    }
+
+    private static String shortName(Comparison comparison, Curve curve) {
+        return comparison.sides().size() == 1
+                ? curve.name()
+                : "%6s".formatted("#" + (comparison.sides().indexOf(curve.source()) + 1));
+    }
+
+    private static List<String> figures(Comparison comparison, CurveSet set, long bytes) {
         List<String> cells = new ArrayList<>(List.of(Sizes.format(bytes)));
         for (Curve curve : set.curves()) {
-            Optional<Point> point = curve.at(bytes);
-            cells.add(twoDecimals(point.map(Point::timeUs).orElse(Double.NaN)));
-            cells.add(twoDecimals(point.map(Point::busbwGbS).orElse(Double.NaN)));
+            cells.addAll(ownFigures(curve, bytes));
             if (!curve.equals(set.reference())) {
                 cells.add(twoDecimals(set.speedRatio(curve, bytes)));
             }
+            if (!curve.source().equals(set.reference().source())) {
+                cells.add(comparison
+                        .speedRatio(set, curve, bytes)
+                        .map(ratio -> twoDecimals(ratio.low()) + " to " + twoDecimals(ratio.high()))
+                        .orElse("-"));
+            }
         }
         return cells;
+    }
+
+    private static List<String> ownFigures(Curve curve, long bytes) {
+        Optional<Point> point = curve.at(bytes);
+        return List.of(
+                twoDecimals(point.map(Point::timeUs).orElse(Double.NaN)),
+                twoDecimals(point.map(Point::busbwGbS).orElse(Double.NaN)));
     }
 
     private static String twoDecimals(double value) {

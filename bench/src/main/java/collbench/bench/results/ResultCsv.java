@@ -138,7 +138,7 @@ public final class ResultCsv {
         }
     }
 
-    private static String cell(@Nullable Object value) {
+    public static String cell(@Nullable Object value) {
         return switch (value) {
             case null -> "";
             case Double number ->

@@ -1,0 +1,232 @@
+package collbench.bench.analysis;
+
+import collbench.bench.text.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Launches sorted into sides, and which of those are held against each other. */
+public final class Grouping {
+    /** More sides than this are neither read nor told apart on a chart. */
+    public static final int MOST_SIDES = 8;
+
+    public enum Basis {
+        GIVEN,
+        FACTS,
+        HOSTS,
+        FILES
+    }
+
+    private final List<Side> sides = new ArrayList<>();
+    private final List<List<Side>> rivals = new ArrayList<>();
+    private final List<Fleet> fleets = new ArrayList<>();
+    private final Set<Basis> bases = EnumSet.noneOf(Basis.class);
+    private int fleetMembers;
+
+    private Grouping() {}
+
+    public static Grouping given(List<Side> sides) {
+        Grouping grouping = new Grouping();
+        grouping.bases.add(Basis.GIVEN);
+        grouping.addWhole(sides);
+        return grouping;
+    }
+
+    /**
+     * Launches whose set-up, versions and settings agree are one kind, and kinds are held against each other. A kind that
+     * has no such rival is what the user is asking about, and is divided by hosts or by files.
+     */
+    public static Grouping of(List<RunGroup> launches) {
+        List<List<RunGroup>> kinds = kinds(launches);
+        List<String> names = names(kinds);
+        List<Set<String>> collectives =
+                kinds.stream().map(Grouping::collectives).toList();
+        long files = files(launches);
+        Grouping grouping = new Grouping();
+        List<Side> whole = new ArrayList<>();
+        List<Side> divided = new ArrayList<>();
+        for (int i = 0; i < kinds.size(); i++) {
+            Set<String> own = collectives.get(i);
+            boolean hasRival = collectives.stream()
+                            .filter(other -> !Collections.disjoint(own, other))
+                            .count()
+                    > 1;
+            boolean inEveryFile = files > 1 && files(kinds.get(i)) == files;
+            (hasRival && !inEveryFile ? whole : divided).add(new Side(names.get(i), kinds.get(i)));
+        }
+        grouping.addWhole(whole);
+        long measured = collectives.stream().filter(some -> !some.isEmpty()).count();
+        divided.forEach(kind -> grouping.addDivided(kind, measured > 1));
+        if (measured > 1) {
+            grouping.bases.add(Basis.FACTS);
+        }
+        return grouping;
+    }
+
+    /** The first is the reference. Of many nodes, those with no gap make one side. */
+    public List<Side> sides() {
+        return sides;
+    }
+
+    public Set<Basis> bases() {
+        return bases;
+    }
+
+    /** How many like nodes or runs were each held against their peers, and not first put in groups. */
+    public int fleetMembers() {
+        return fleetMembers;
+    }
+
+    /** Each list's sides are held against each other. */
+    List<List<Side>> rivals() {
+        return rivals;
+    }
+
+    List<Fleet> fleets() {
+        return fleets;
+    }
+
+    private void addWhole(List<Side> groups) {
+        sides.addAll(groups);
+        rivals.add(groups);
+        for (Side group : groups) {
+            List<List<RunGroup>> nodes = divided(group.launches(), Grouping::hosts);
+            if (nodes.size() > 1 && group.repeats() > 1) {
+                addFleet(named(nodes, ""));
+            }
+        }
+    }
+
+    private void addDivided(Side kind, boolean amongKinds) {
+        List<List<RunGroup>> byHosts = divided(kind.launches(), Grouping::hosts);
+        List<List<RunGroup>> byFile = divided(kind.launches(), RunGroup::file);
+        boolean filesAreSides = byHosts.size() == 1
+                || (byFile.size() > 1
+                        && byFile.size() <= MOST_SIDES
+                        && byFile.stream().allMatch(file -> new Side("", file).repeats() > 1));
+        List<List<RunGroup>> parts = filesAreSides ? byFile : byHosts;
+        if (parts.size() == 1 || kind.repeats() < 2) {
+            sides.add(kind);
+            return;
+        }
+        bases.add(filesAreSides ? Basis.FILES : Basis.HOSTS);
+        List<Side> units = named(parts, amongKinds ? ", " + kind.name() : "");
+        if (units.size() < Fleet.LEAST
+                || (units.size() <= MOST_SIDES && units.stream().allMatch(unit -> unit.repeats() > 1))) {
+            addWhole(units);
+            return;
+        }
+        fleetMembers += units.size();
+        Set<Party> apart = addFleet(units).gaps().stream()
+                .map(gap -> gap.basis() == Gap.Basis.SLOWER_THAN_PEERS ? gap.slower() : gap.faster())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        if (units.size() <= MOST_SIDES) {
+            sides.addAll(units);
+            return;
+        }
+        Map<Party, Side> rest = new LinkedHashMap<>();
+        units.forEach(unit -> rest.put(unit.party(), unit));
+        List<Side> named = apart.stream().map(rest::remove).toList();
+        if (!rest.isEmpty()) {
+            sides.add(new Side(
+                    (apart.isEmpty() ? "all " : "the other ") + rest.size() + (amongKinds ? ", " + kind.name() : ""),
+                    rest.values().stream()
+                            .flatMap(unit -> unit.launches().stream())
+                            .toList()));
+        }
+        sides.addAll(named);
+    }
+
+    private Fleet addFleet(List<Side> members) {
+        fleets.add(Fleet.ofNodes(members));
+        return fleets.getLast();
+    }
+
+    private static List<List<RunGroup>> kinds(List<RunGroup> launches) {
+        List<List<RunGroup>> kinds = divided(launches, launch -> {
+            Map<String, String> facts = Facts.of(launch);
+            facts.keySet().removeIf(Facts::isLabel);
+            return facts;
+        });
+        if (kinds.size() == 1) {
+            // A label may name a side, but may as well number the launches.
+            List<List<RunGroup>> labelled = divided(launches, Facts::of);
+            return labelled.stream().allMatch(kind -> kind.size() > 1) ? labelled : kinds;
+        }
+        // Something differs from node to node, such as a file's name in a setting.
+        return kinds.size() > MOST_SIDES ? divided(launches, RunGroup::setup) : kinds;
+    }
+
+    private static List<Side> named(List<List<RunGroup>> parts, String suffix) {
+        List<String> names = names(parts);
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> new Side(names.get(part) + suffix, parts.get(part)))
+                .toList();
+    }
+
+    /** By what sets the parts apart. A run that died before it said anything has only its file to go by. */
+    private static List<String> names(List<List<RunGroup>> parts) {
+        List<List<RunGroup>> measured =
+                parts.stream().filter(part -> !collectives(part).isEmpty()).toList();
+        Optional<List<String>> byFacts = measured.size() <= MOST_SIDES ? Facts.names(measured) : Optional.empty();
+        if (byFacts.isPresent()) {
+            Iterator<String> next = byFacts.get().iterator();
+            return parts.stream()
+                    .map(part -> measured.contains(part)
+                            ? next.next()
+                            : part.getFirst().file().toString())
+                    .toList();
+        }
+        List<Function<Party, List<String>>> choices = List.of(
+                party -> parts.size() > 1 ? party.hosts() : List.of(),
+                party -> party.files().stream()
+                        .map(file -> String.valueOf(file.getFileName()))
+                        .toList(),
+                party -> party.files().stream().map(Path::toString).toList());
+        List<Party> parties = parts.stream().map(part -> Party.of("", part)).toList();
+        for (Function<Party, List<String>> choice : choices) {
+            List<String> names = parties.stream()
+                    .map(party -> Words.some(choice.apply(party), 1, "+"))
+                    .distinct()
+                    .toList();
+            if (names.size() == parts.size() && !names.contains("")) {
+                return names;
+            }
+        }
+        return IntStream.range(0, parts.size())
+                .mapToObj(part -> parts.get(part).getFirst().file().getFileName() + " #" + (part + 1))
+                .toList();
+    }
+
+    private static List<List<RunGroup>> divided(List<RunGroup> launches, Function<RunGroup, Object> key) {
+        return List.copyOf(launches.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    private static Set<String> hosts(RunGroup launch) {
+        return launch.ranksByHost().keySet();
+    }
+
+    private static Set<String> collectives(List<RunGroup> launches) {
+        return launches.stream()
+                .flatMap(launch -> launch.curves().keySet().stream())
+                .map(Series::collective)
+                .collect(Collectors.toSet());
+    }
+
+    private static long files(List<RunGroup> launches) {
+        return launches.stream().map(RunGroup::file).distinct().count();
+    }
+}

@@ -1,0 +1,8 @@
+package collbench.bench.analysis;
+
+/** Adjacent sizes of a curve, by index; {@code to} is past the last. */
+record SizeRange(int from, int to) {
+    int length() {
+        return to - from;
+    }
+}

@@ -1,0 +1,138 @@
+package collbench.bench.report;
+
+import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.CurveSet;
+import collbench.bench.analysis.Grouping;
+import collbench.bench.analysis.LaunchNoise;
+import collbench.bench.analysis.Sensitivity;
+import collbench.bench.text.Words;
+import collbench.core.Sizes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a comparison comes to. Every format is made from it.
+ *
+ * @param method how the runs were grouped, what could have been seen, and what was assumed
+ */
+record Conclusion(Answer answer, String headline, List<String> failures, List<String> unfairness, List<String> method) {
+    enum Answer {
+        DIFFERENT,
+        NO_DIFFERENCE,
+        CANNOT_TELL
+    }
+
+    static Conclusion of(Comparison comparison) {
+        Optional<Sensitivity> sensitivity = comparison.sensitivity();
+        Answer answer = !comparison.gaps().isEmpty()
+                ? Answer.DIFFERENT
+                : sensitivity.filter(Sensitivity::isUseful).isPresent() ? Answer.NO_DIFFERENCE : Answer.CANNOT_TELL;
+        return new Conclusion(
+                answer,
+                answer == Answer.DIFFERENT
+                        ? GapText.headline(comparison.gaps().getFirst())
+                        : sensitivity
+                                .map(seen -> withNoGap(comparison, seen))
+                                .orElseGet(() -> withNothingInCommon(comparison)),
+                comparison.failures().stream()
+                        .map(failure -> GapText.withHosts(failure.launch()) + ": " + failure.reason())
+                        .toList(),
+                unfairness(comparison.sets()),
+                method(comparison, answer));
+    }
+
+    /** Each name stands beside its value. */
+    static List<String> unfairness(List<CurveSet> sets) {
+        Map<String, Map<String, Set<String>>> things = new LinkedHashMap<>();
+        for (CurveSet set : sets) {
+            set.unfairness()
+                    .forEach((thing, holders) ->
+                            holders.forEach((value, names) -> things.computeIfAbsent(thing, _ -> new LinkedHashMap<>())
+                                    .computeIfAbsent(value, _ -> new LinkedHashSet<>())
+                                    .addAll(names)));
+        }
+        return things.entrySet().stream()
+                .map(thing -> "Not like for like, in " + thing.getKey() + ": "
+                        + thing.getValue().entrySet().stream()
+                                .map(value -> value.getKey() + " for " + Words.some(value.getValue(), 2, " and "))
+                                .collect(Collectors.joining("; ")))
+                .toList();
+    }
+
+    private static String withNothingInCommon(Comparison comparison) {
+        return comparison.sides().size() == 1
+                ? "Nothing to compare: these are the runs of one group"
+                : "Nothing to compare: these results have no collective in common, or no size";
+    }
+
+    private static String withNoGap(Comparison comparison, Sensitivity seen) {
+        String visible = GapText.size(seen.visible());
+        if (comparison.isFleet()) {
+            String members = comparison.grouping().fleetMembers()
+                    + (comparison.grouping().bases().contains(Grouping.Basis.FILES) ? " runs" : " nodes");
+            return seen.isUseful()
+                    ? "None of the " + members + " is slow: a gap of " + visible + " would have shown"
+                    : "Cannot tell: none of the " + members + " stands out, but only a gap of " + visible
+                            + " was sure to show. " + seen.launchesNeeded() + " runs of each would measure the noise";
+        }
+        if (seen.isUseful()) {
+            return "No difference: a gap of " + visible + " at all sizes would have shown";
+        }
+        return seen.launches() < 2
+                ? "Cannot tell: with one run of a side, launch noise could explain every gap. " + seen.launchesNeeded()
+                        + " runs a side would measure that noise"
+                : "Cannot tell: the launches scatter so widely that only a gap of " + visible
+                        + " was sure to show. About " + seen.launchesNeeded() + " runs a side would show "
+                        + GapText.size(Sensitivity.USEFUL);
+    }
+
+    private static List<String> method(Comparison comparison, Answer answer) {
+        List<String> lines = new ArrayList<>();
+        List<String> bases = comparison.grouping().bases().stream()
+                .flatMap(basis -> switch (basis) {
+                    case GIVEN -> Stream.empty();
+                    case FACTS -> Stream.of("by set-up, versions and settings");
+                    case HOSTS -> Stream.of("by hosts");
+                    case FILES -> Stream.of("by file");
+                })
+                .toList();
+        if (!bases.isEmpty()) {
+            lines.add("The runs were grouped " + String.join(", then ", bases)
+                    + ". To choose the groups, give --group NAME=PATH.");
+        }
+        if (comparison.grouping().fleetMembers() > 0) {
+            lines.add("Like nodes or runs were each held against their peers: the fastest of them that agree.");
+        }
+        comparison.sensitivity().ifPresent(seen -> {
+            if (answer == Answer.DIFFERENT) {
+                lines.add(
+                        "Where no gap is named, one below " + GapText.size(seen.visible()) + " may have been missed.");
+            }
+            seen.assumed().forEach(noise -> lines.add(assumption(noise)));
+            if (seen.launches() > 1 && seen.launches() < Sensitivity.ENOUGH_LAUNCHES) {
+                lines.add("With fewer than " + Sensitivity.ENOUGH_LAUNCHES + " runs a side, launches are assumed to"
+                        + " scatter round one speed, and not to jump between two.");
+            }
+        });
+        return lines;
+    }
+
+    private static String assumption(LaunchNoise noise) {
+        return "There are too few runs to measure the noise, so launches "
+                + switch (noise) {
+                    case HOST ->
+                        "on host memory are assumed to differ by up to " + GapText.size(noise.ratioAt(0)) + ".";
+                    case GPU ->
+                        "on GPUs are assumed to differ by up to " + GapText.size(noise.ratioAt(0)) + " below "
+                                + Sizes.format(LaunchNoise.LARGE_BYTES) + ", and by "
+                                + GapText.size(noise.ratioAt(LaunchNoise.LARGE_BYTES)) + " from there.";
+                };
+    }
+}
