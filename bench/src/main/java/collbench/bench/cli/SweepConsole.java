@@ -81,6 +81,7 @@ final class SweepConsole extends Console {
             table.comment(result.libraries().entrySet().stream()
                     .map(library -> library.getKey() + " " + library.getValue())
                     .collect(Collectors.joining(", ")));
+            result.settings().forEach((name, value) -> table.comment("Setting: " + name + "=" + value));
         }
         // -J never replaces a file, so the names may not be the one asked for.
         ncclJsonPaths.get().forEach(path -> table.comment("Wrote JSON output to " + path));

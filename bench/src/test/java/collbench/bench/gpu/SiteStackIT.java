@@ -56,6 +56,7 @@ class SiteStackIT {
         assertThat(run.network()).isEqualTo(Network.UNKNOWN);
         assertThat(run.warnings()).anyMatch(warning -> warning.startsWith("--transport ib is not verified"));
         assertThat(run.libraries()).containsEntry("net_plugin_path", plugin.toString());
+        assertThat(run.settings()).containsEntry("NCCL_NET_PLUGIN", plugin.toString());
     }
 
     @Test

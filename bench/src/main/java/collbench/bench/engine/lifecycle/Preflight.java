@@ -21,6 +21,8 @@ import collbench.core.backend.Job;
 import collbench.core.backend.JobProvider.World;
 import collbench.core.backend.Member;
 import collbench.core.backend.Memory;
+import collbench.core.gpu.NcclBackend;
+import collbench.core.gpu.NcclSettings;
 import collbench.core.host.Libc;
 import collbench.core.result.RankInfo;
 import collbench.core.result.Secrets;
@@ -31,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** What is checked and recorded about a job before anything is measured. */
@@ -85,7 +88,9 @@ public final class Preflight {
         libraries.putAll(sysfs.drivers());
         libraries.put("java", Runtime.version().toString());
 
-        List<Map<String, String>> factsOfWorker = Records.gatherAlike(session.job(), facts(communicator, libraries));
+        Map<String, String> settings = settings(selection);
+        List<Map<String, String>> factsOfWorker =
+                Records.gatherAlike(session.job(), facts(communicator, libraries, settings));
         List<RankAffinity> affinities = RankAffinity.gather(session);
         List<RankInfo> devices = devices(session, colour, affinities);
         if (!session.leads()) {
@@ -100,6 +105,7 @@ public final class Preflight {
             result.binding = selection.usesMpi() ? selection.options().binding() : null;
             result.transport = communicator.transport();
             result.libraries.putAll(libraries);
+            result.settings.putAll(settings);
         });
         List<Map<String, String>> factsOfRank = new ArrayList<>();
         factsOfWorker.forEach(facts ->
@@ -110,9 +116,18 @@ public final class Preflight {
         RankAffinity.warnings(affinities).forEach(listener::warning);
     }
 
+    /** NCCL and RCCL also take settings from files of their own. */
+    private static Map<String, String> settings(Selection selection) {
+        return Settings.of(
+                selection.backend() instanceof NcclBackend backend
+                        ? NcclSettings.ofThisProcess(backend.label()).values()
+                        : System.getenv());
+    }
+
     /** Those that should be equal on all ranks. */
-    private static Map<String, String> facts(Communicator communicator, Map<String, String> libraries) {
-        Map<String, String> facts = Settings.of(System.getenv());
+    private static Map<String, String> facts(
+            Communicator communicator, Map<String, String> libraries, Map<String, String> settings) {
+        Map<String, String> facts = new TreeMap<>(settings);
         facts.putAll(libraries);
         facts.put("collbench", ResultRecorder.VERSION);
         Memory memory = communicator.members().getFirst().memory();
