@@ -91,7 +91,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             engine     | node text
-            experiment | engine analysis results text
+            experiment | engine node analysis results text
             doctor     | engine node text
             report     | analysis results text
             analysis   | results text

@@ -79,9 +79,18 @@ public final class Launch {
 
     /** On the hosts node1 to node4, which are network namespaces. */
     public Launch onFourHosts() {
+        return onRack("");
+    }
+
+    /**
+     * On hosts that are network namespaces, with the options of {@code scripts/benchmarks/rack}, such as "--rate 200mbit
+     * --uplink 50mbit --write-topology". They are split as in {@link #bench}.
+     */
+    public Launch onRack(String options, Object... more) {
         Programs.require("tc");
         Programs.requireNamespaces();
-        return under("../scripts/benchmarks/four-hosts", "none");
+        return under(
+                bench("../scripts/benchmarks/rack " + options, more).arguments.toArray(String[]::new));
     }
 
     public Launch java(String executable) {
