@@ -17,6 +17,15 @@ plugins: $(addprefix $(OUT)/plugins/lib/,libnccl-net.so libnccl-net-idle.so libr
 cray: $(OUT)/cray/ofi/gnu/12.3/lib/libmpi_cray.so.12 $(OUT)/cray/gtl/lib/libmpi_gtl_hsa.so.0
 .PHONY: host-hip host-cuda hip-on-cuda plugins cray
 
+host-cuda: $(OUT)/host-cuda/lib/libnvidia-ml.so.1
+host-hip: $(OUT)/host-hip/lib/libamd_smi.so $(OUT)/host-hip/lib/libamd_smi.so.24
+
+%/libnvidia-ml.so.1: nvml.c monitored_gpus.h
+	$(CC) -std=gnu11 $(FLAGS) $<
+
+$(OUT)/host-hip/lib/libamd_smi.so $(OUT)/host-hip/lib/libamd_smi.so.24: amd_smi.c monitored_gpus.h
+	$(CC) -std=gnu11 $(FLAGS) -DVERSION=$(if $(findstring .24,$(@F)),24,26) $<
+
 # The distribution's Open MPI, with a library that takes signals among those that it links.
 $(OUT)/plugins/lib/libmpi-with-plugin.so: $(OUT)/plugins/lib/libnccl-net.so
 	$(CC) $(FLAGS) -x c /dev/null -x none -Wl,--no-as-needed -Wl,-rpath,$(@D) $< -l:libmpi.so.40
