@@ -5,12 +5,14 @@
 #SBATCH --ntasks-per-node=8
 #SBATCH --gpus-per-node=8
 #SBATCH --exclusive
-#SBATCH --time=00:30:00
+#SBATCH --time=01:30:00
 #SBATCH --signal=B:TERM@60
 
 collbench=${COLLBENCH:-/opt/collbench}
 data=${COLLBENCH_DATA:-$HOME/collbench}
 
+# The time limit leaves room for retests: a night that is slow at every size takes three sweeps or more.
+# They run in this allocation, and so on the same nodes.
 # exec, so that the signal before the time limit reaches the script, which then turns its outputs red.
 # -g 1 makes a node that has lost its GPUs fail, where it would otherwise measure its CPUs.
 # --network rdma makes a night fail that would otherwise measure TCP.

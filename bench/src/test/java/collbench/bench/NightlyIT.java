@@ -1,17 +1,21 @@
 package collbench.bench;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import collbench.bench.analysis.Setup;
 import collbench.bench.results.Hints;
+import collbench.bench.results.HistoryFolder;
 import collbench.bench.results.ResultFiles;
 import collbench.bench.results.Runs;
+import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
 import collbench.bench.testing.Running;
+import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code scripts/nightly} from end to end, with real ranks. */
 class NightlyIT {
     private static final String MPIRUN = "mpirun --oversubscribe --bind-to none --allow-run-as-root -np 2";
+    private static final String SWEEP = "all_reduce -b 1K -e 4K -f 2 --time-per-point 10";
 
     @TempDir
     Path folder;
@@ -41,15 +46,51 @@ class NightlyIT {
                 .isCloseTo(first.points().getLast().p99Us(), withinPercentage(1));
 
         // No launch on any machine is as fast as these nights, so the next real one must be a regression.
-        for (int night = 0; night < 5; night++) {
-            RunResult.Builder fast = Runs.copyOf(first);
-            fast.startTime = "2020-01-0" + (night + 1) + "T00:00:00Z";
-            fast.points.replaceAll(point -> MadeUp.point(point.collective(), point.bytes(), 0.001));
-            MadeUp.save(fast, folder.resolve("history/" + night + ".json"));
-        }
-        assertThat(nightly(MPIRUN).await().exits(1).out()).startsWith("regression: all_reduce 1 KiB to 4 KiB");
+        fillHistory(first, 0.001);
+        assertThat(nightly(MPIRUN).await().exits(1).out())
+                .startsWith("regression: all_reduce 1 KiB to 4 KiB")
+                .contains("2 retests measured 1 KiB, 2 KiB, 4 KiB again");
         assertThat(folder.resolve("out/report.html")).content().contains("<h1>Regression</h1>", "History of 7 runs");
         assertRed();
+    }
+
+    @Test
+    void aFlukePassesOnlyIfItsRetestsEndWell() throws Exception {
+        Path result = folder.resolve("first.json");
+        Launch.bench(SWEEP + " --output", result).ranks(2).run().exits(0);
+        // No launch is as slow as these nights, and only the first one's first point is made slower still.
+        fillHistory(Outcome.result(result), 1e6);
+        Path csv = folder.resolve("night.csv");
+
+        Path run = folder.resolve("out/run.json");
+        String launcher = launcher(
+                MPIRUN + " \"$@\" && sed -i '0,/\"time_us\": [0-9.]*/s//\"time_us\": 1e9/' " + run, MPIRUN + " \"$@\"");
+
+        Outcome cleared = nightly(launcher, "--output", csv.toString(), "--min-busbw", "all_reduce:4K=0")
+                .await();
+
+        assertThat(cleared.exits(0).out()).contains("2 retests measured 1 KiB again, and cleared");
+        RunResult retest = Outcome.result(folder.resolve("out/retest-1.json"));
+        assertThat(retest.points()).extracting(Point::bytes).containsOnly(1024L);
+        assertThat(requireNonNull(retest.method()).maxBytes()).isEqualTo(4096);
+        assertThat(csv).content().contains("4096");
+        assertThat(cleared.out()).startsWith(checkAgain().exits(0).out());
+
+        // The same night once more, with a retest that saves a sound result and then dies, and with one that hangs.
+        String sameNight = "cp " + Files.copy(run, folder.resolve("fluke.json")) + " " + run;
+        Path sound = Files.copy(folder.resolve("out/retest-1.json"), folder.resolve("sound.json"));
+        forgetTonight();
+        assertThat(nightly(launcher(sameNight, "cp " + sound + " " + run.resolveSibling("retest-1.json") + "; exit 9"))
+                        .await()
+                        .exits(1)
+                        .out())
+                .contains("in a retest", "status 9");
+        assertRed();
+        checkAgain().exits(1);
+
+        forgetTonight();
+        stop(nightly(launcher(sameNight, stuck())));
+        assertThat(checkAgain().exits(1).out()).contains("in a retest", "stopped by a signal");
     }
 
     @Test
@@ -57,8 +98,13 @@ class NightlyIT {
         MadeUp.save(
                 MadeUp.night(0, _ -> 1),
                 Files.createDirectory(folder.resolve("out")).resolve("run.json"));
+        Path hosts = Files.writeString(folder.resolve("hosts"), "node0\n");
 
-        assertThat(nightly("false").await().exits(1).out()).contains("left no result");
+        assertThat(nightly(List.of("--launcher", "false", "--expect-hosts", hosts.toString()))
+                        .await()
+                        .exits(1)
+                        .out())
+                .contains("left no result", "--expect-hosts cannot be met");
 
         assertThat(folder.resolve("history")).isEmptyDirectory();
         assertRed();
@@ -66,17 +112,7 @@ class NightlyIT {
 
     @Test
     void soDoesAJobThatIsStopped() throws Exception {
-        Path started = folder.resolve("started");
-        Path launcher = Files.writeString(folder.resolve("stuck"), "touch " + started + "; exec sleep 100");
-        Running job = nightly("sh " + launcher);
-        while (!Files.exists(started) && job.process().isAlive()) {
-            Thread.sleep(20);
-        }
-
-        job.process().destroy();
-
-        job.await().exits(1);
-        assertRed();
+        stop(nightly(launcher(stuck(), ":")));
     }
 
     @Test
@@ -97,31 +133,82 @@ class NightlyIT {
         assertRed();
     }
 
+    @Test
+    void aSweepMeasuresTheSizesThatAreListed() {
+        Path result = folder.resolve("r.json");
+
+        Outcome outcome = Launch.bench("all_reduce --sizes 25K,3K,25K -n 5 -t 2 --backend threads --output", result)
+                .run()
+                .exits(0);
+
+        assertThat(outcome.rows()).extracting(List::getFirst).containsExactly("3072", "25600");
+        assertThat(requireNonNull(Outcome.result(result).method()).maxBytes()).isEqualTo(25600);
+    }
+
     private void assertRed() throws IOException {
         assertThat(folder.resolve("out/junit.xml")).content().contains("<failure");
         assertThat(folder.resolve("out/collbench.prom")).content().containsPattern("collbench_check_failed\\{.*} 1\n");
         Programs.checkMetrics(folder.resolve("out/collbench.prom"));
     }
 
-    private Running nightly(String launcher) throws IOException {
+    private void fillHistory(RunResult like, double timeUs) throws IOException {
+        Path history = Files.createDirectories(folder.resolve("history"));
+        for (int night = 0; night < 5; night++) {
+            RunResult.Builder run = Runs.copyOf(like);
+            run.startTime = "2020-01-0" + (night + 1) + "T00:00:00Z";
+            run.points.replaceAll(point -> MadeUp.point(point.collective(), point.bytes(), timeUs));
+            MadeUp.save(run, history.resolve(night + ".json"));
+        }
+    }
+
+    /** Runs one of these two lines of shell. */
+    private String launcher(String first, String retest) throws IOException {
+        return "sh "
+                + Files.writeString(
+                        folder.resolve("launcher"),
+                        "case \"$*\" in *--retest-of*) %s ;; *) %s ;; esac".formatted(retest, first));
+    }
+
+    private void forgetTonight() throws IOException {
+        for (Path file : new HistoryFolder(folder.resolve("history")).files()) {
+            if (file.getFileName().toString().contains("Z-")) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    private String stuck() {
+        return "touch " + folder.resolve("started") + "; exec sleep 100";
+    }
+
+    /** Once it is {@link #stuck}. */
+    private void stop(Running job) throws Exception {
+        while (!Files.exists(folder.resolve("started")) && job.process().isAlive()) {
+            Thread.sleep(20);
+        }
+        job.process().destroy();
+        job.await().exits(1);
+        assertRed();
+    }
+
+    private Outcome checkAgain() {
+        return InProcess.bench("check", folder.resolve("out/run.json"), "--history", folder.resolve("history"));
+    }
+
+    private Running nightly(String launcher, String... sweepOptions) throws IOException {
+        return nightly(List.of("--launcher", launcher), sweepOptions);
+    }
+
+    private Running nightly(List<String> options, String... sweepOptions) throws IOException {
         ProcessBuilder script = new ProcessBuilder(
                 "../scripts/nightly",
                 "--history",
                 folder.resolve("history").toString(),
                 "--out",
-                folder.resolve("out").toString(),
-                "--launcher",
-                launcher,
-                "--",
-                "all_reduce",
-                "-b",
-                "1K",
-                "-e",
-                "4K",
-                "-f",
-                "2",
-                "--time-per-point",
-                "10");
+                folder.resolve("out").toString());
+        script.command().addAll(options);
+        script.command().addAll(List.of(("-- " + SWEEP).split(" ")));
+        script.command().addAll(List.of(sweepOptions));
         script.environment().put("COLLBENCH_JAR", Launch.JAR.toString());
         script.environment().put("UCX_NET_DEVICES", "lo");
         script.environment().put("OMPI_MCA_btl_tcp_if_include", "lo");

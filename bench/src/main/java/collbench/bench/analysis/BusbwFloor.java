@@ -2,6 +2,8 @@ package collbench.bench.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import collbench.bench.results.Runs;
+import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.collective.Collectives;
@@ -26,19 +28,7 @@ public record BusbwFloor(String collective, long bytes, double busbwGbS) {
     /** Why the points do not meet it, if they do not. Every placement, type and algorithm of that size must. */
     public Optional<String> miss(List<Point> points) {
         String what = collective + " at " + Sizes.format(bytes);
-        List<Point> candidates = points.stream()
-                .filter(point -> point.collective().equals(collective) && point.busbwGbS() != null)
-                .toList();
-        // Blocks are rounded down to 16 bytes, so on 3 ranks the row for 8G is a few bytes short of it.
-        long size = candidates.stream()
-                .filter(this::standsForTheSize)
-                .mapToLong(Point::bytes)
-                .max()
-                .orElse(-1);
-        OptionalDouble slowest = candidates.stream()
-                .filter(point -> point.bytes() == size)
-                .mapToDouble(point -> requireNonNull(point.busbwGbS()))
-                .min();
+        OptionalDouble slowest = slowest(points);
         if (slowest.isEmpty()) {
             return Optional.of(what + " was not measured, so --min-busbw cannot be met");
         }
@@ -51,6 +41,38 @@ public record BusbwFloor(String collective, long bytes, double busbwGbS) {
                 what,
                 slowest.getAsDouble(),
                 BigDecimal.valueOf(busbwGbS).stripTrailingZeros().toPlainString()));
+    }
+
+    /** As {@link #miss}, of the groups of one file, and with that file and the hosts that missed it. */
+    public Optional<String> missIn(List<RunGroup> groups) {
+        List<Point> points =
+                groups.stream().flatMap(group -> group.points().stream()).toList();
+        return miss(points).map(miss -> {
+            boolean measured = slowest(points).isPresent();
+            List<String> hosts = groups.stream()
+                    .flatMap(group -> group.runs().stream())
+                    .filter(run -> !measured || slowest(Runs.inCommonTerms(run)).orElse(busbwGbS) < busbwGbS)
+                    .flatMap(run -> Setup.ranksByHost(run).keySet().stream())
+                    .distinct()
+                    .toList();
+            return miss + " (" + groups.getFirst().file() + (hosts.isEmpty() ? "" : ", on " + Words.some(hosts)) + ")";
+        });
+    }
+
+    private OptionalDouble slowest(List<Point> points) {
+        List<Point> candidates = points.stream()
+                .filter(point -> point.collective().equals(collective) && point.busbwGbS() != null)
+                .toList();
+        // Blocks are rounded down to 16 bytes, so on 3 ranks the row for 8G is a few bytes short of it.
+        long size = candidates.stream()
+                .filter(this::standsForTheSize)
+                .mapToLong(Point::bytes)
+                .max()
+                .orElse(-1);
+        return candidates.stream()
+                .filter(point -> point.bytes() == size)
+                .mapToDouble(point -> requireNonNull(point.busbwGbS()))
+                .min();
     }
 
     private boolean standsForTheSize(Point point) {

@@ -11,7 +11,7 @@ public enum CheckStatus implements Named {
     PASS,
     IMPROVEMENT,
     TOO_LITTLE_HISTORY,
-    /** The run itself came to no verdict. */
+    /** The history is too noisy to show even a large slowdown, or the run itself came to no verdict. */
     CANNOT_TELL,
     REGRESSION,
     /** The run failed, lacks points that it used to have, or is under a floor. */

@@ -3,6 +3,7 @@ package collbench.bench.analysis;
 import collbench.bench.results.Hints;
 import collbench.bench.results.HistoryFolder;
 import collbench.bench.results.ResultFiles;
+import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
@@ -10,7 +11,9 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Makes a history of the runs in a folder. */
 public final class HistoryLoader {
@@ -19,18 +22,36 @@ public final class HistoryLoader {
 
     private HistoryLoader() {}
 
-    /** A file that cannot be read is skipped, and {@code warnings} hears why. */
+    /** A file that cannot be read, a copy, and a run from the future are skipped, and {@code warnings} hears why. */
     public static History load(HistoryFolder folder, Hints hints, List<String> match, Consumer<String> warnings) {
         List<Content> contents = folder.files().parallelStream()
                 .map(file -> read(file, hints, match))
                 .sorted(Comparator.comparing(Content::modified))
                 .toList();
         contents.forEach(content -> content.problems.forEach(problem -> warnings.accept("skipped " + problem)));
-        return new History(
-                contents.stream().flatMap(content -> content.nights.stream()).toList(),
+        List<RunSummary> nights =
+                contents.stream().flatMap(content -> content.nights.stream()).toList();
+        History history = new History(
+                nights,
                 contents.stream()
                         .flatMap(content -> content.acceptances.stream())
                         .toList());
+        history.copies().stream()
+                .collect(Collectors.groupingBy(
+                        copy -> copy.original().file(),
+                        TreeMap::new,
+                        Collectors.mapping(copy -> copy.copy().file().toString(), Collectors.toList())))
+                .forEach((original, copies) -> warnings.accept("skipped " + Words.some(copies) + ": the same run as "
+                        + original + ", and a copy counts once"));
+        List<String> ahead = nights.stream()
+                .filter(history::isInTheFuture)
+                .map(night -> night.file() + " (" + Words.minute(night.time()) + ")")
+                .distinct()
+                .toList();
+        if (!ahead.isEmpty()) {
+            warnings.accept("skipped " + Words.some(ahead, 3, ", ") + ": dated in the future; check that host's clock");
+        }
+        return history;
     }
 
     public static RunSummary summary(RunGroup group) {
@@ -52,6 +73,9 @@ public final class HistoryLoader {
             }
             List<RunResult> runs = ResultFiles.skim(file, hints);
             RunGroup.requireCollective(file, runs);
+            if (RunGroup.areRetests(runs)) {
+                throw BenchException.badInput(file + ": a retest counts only with its night");
+            }
             return new Content(
                     modified,
                     RunGroup.split(file, runs, match).stream()

@@ -2,12 +2,12 @@ package collbench.bench.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import collbench.bench.analysis.Baseline.Reading;
 import collbench.bench.analysis.TransientAlarms.Alarms;
 import collbench.bench.text.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -17,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the nights of one set-up in order of time, and judges each by those before it. */
@@ -24,12 +27,20 @@ public final class Judge {
     /** A point that so many nights in a row have measured is missed from then on, until a run without it is accepted. */
     private static final int NIGHTS_TO_BE_EXPECTED = 3;
 
+    /** For so many nights a verdict says that the baseline has moved by itself. */
+    private static final int NIGHTS_TO_RECALL = 10;
+
+    private static final Comparator<SpeedChange> WORST_FIRST =
+            Comparator.comparingDouble(SpeedChange::ratio).reversed();
+
     private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
     private final Set<PointKey> expected = new LinkedHashSet<>();
     private final Deque<List<PointKey>> lastLayouts = new ArrayDeque<>();
     private final TransientAlarms flukes = new TransientAlarms();
     private final List<RunSummary> firstNights = new ArrayList<>();
     private @Nullable RunSummary lastGood;
+    private Remark.@Nullable BaselineRaised raised;
+    private int nightsAtRaise;
     private int nights;
 
     public Judge() {
@@ -50,14 +61,32 @@ public final class Judge {
         Alarms alarms = alarms(night, readings);
         Judgement judgement = judge(alarms, readings);
         if (night.failures.isEmpty()) {
-            baselines.forEach((metric, baseline) -> baseline.learn(night, requireNonNull(readings.get(metric))));
+            baselines.forEach((metric, baseline) -> {
+                double[] raises = baseline.learn(night, requireNonNull(readings.get(metric)));
+                if (metric == Metric.TIME) {
+                    noteRaise(night, raises);
+                }
+            });
             expectFrom(night.timedKeys());
             // After a night in doubt, what changed is told from the night before it.
-            lastGood = judgement.verdict().isBad() || !judgement.doubts().isEmpty() ? lastGood : night;
+            boolean inDoubt = judgement.verdict() == CheckStatus.CANNOT_TELL
+                    || !judgement.doubts().isEmpty();
+            lastGood = judgement.verdict().isBad() || inDoubt ? lastGood : night;
             nights++;
             learnFlukes(alarms);
         }
         return judgement;
+    }
+
+    private void noteRaise(RunSummary night, double[] raises) {
+        int points = Robust.count(raises);
+        if (raised != null && nights - nightsAtRaise >= NIGHTS_TO_RECALL) {
+            raised = null;
+        }
+        if (points > (raised == null ? 0 : raised.points())) {
+            raised = new Remark.BaselineRaised(night.time(), points, Math.exp(Robust.median(raises)));
+            nightsAtRaise = nights;
+        }
     }
 
     /** The first nights had nothing to be judged by, so they are gone through again once there is. */
@@ -94,6 +123,7 @@ public final class Judge {
         expected.clear();
         expected.addAll(night.timedKeys());
         lastGood = night;
+        raised = null;
     }
 
     private Map<Metric, Reading> read(RunSummary night) {
@@ -105,44 +135,164 @@ public final class Judge {
     private Judgement judge(Alarms alarms, Map<Metric, Reading> readings) {
         RunSummary night = alarms.night();
         Reading times = requireNonNull(readings.get(Metric.TIME));
+        List<SpeedChange> confirmed = changes(night, readings, Reading::confirmed);
+        // A slowdown that comes with another network has a cause, and is no fluke.
+        boolean explained = lastGood != null && night.networkDiffersFrom(lastGood);
         List<SpeedChange> findings = new ArrayList<>();
         List<SpeedChange> doubts = new ArrayList<>();
-        alarms.findings().forEach(finding -> (flukes.doubts(finding, alarms) ? doubts : findings).add(finding));
+        for (SpeedChange finding : alarms.findings()) {
+            boolean certain =
+                    explained || confirmed.stream().anyMatch(finding::overlaps) || !flukes.doubts(finding, alarms);
+            (certain ? findings : doubts).add(finding);
+        }
         findings.addAll(SpeedChange.of(Metric.TIME, night, times.changes(), times.better()));
         List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
-        int unjudged = times.changes().length - Robust.count(times.changes());
+        VisibleSlowdown visible = timeBaseline()
+                .trial(night)
+                .visible(Math.log(flukes.wideDoubt()), Math.log(flukes.narrowDoubt(night)))
+                .orElse(null);
+        double[] ratios = ratios(times);
 
         CheckStatus verdict = findings.isEmpty() ? CheckStatus.PASS : CheckStatus.IMPROVEMENT;
         if (!failures.isEmpty()) {
             verdict = night.wrongData ? CheckStatus.WRONG_DATA : CheckStatus.FAILED;
         } else if (findings.stream().anyMatch(SpeedChange::isRegression)) {
             verdict = CheckStatus.REGRESSION;
-        } else if (unjudged == times.changes().length) {
+        } else if (visible == null) {
             verdict = CheckStatus.TOO_LITTLE_HISTORY;
+        } else if (!visible.isUseful() || 3 * farSlower(ratios) >= Robust.count(ratios)) {
+            // The quiet sizes may give a sweep its sensitivity, while the noisy ones hide a gross slowdown.
+            verdict = CheckStatus.CANNOT_TELL;
         }
-        List<String> notes = unjudged > 0 && unjudged < times.changes().length
-                ? List.of("not judged: " + Words.count(unjudged, "point") + " that fewer than " + Noise.LEAST_NIGHTS
-                        + " earlier runs have measured")
+        List<Long> suspects = confirmed.isEmpty()
+                ? sizesToRetest(night, point -> readings.values().stream().anyMatch(reading -> reading.open()[point]))
                 : List.of();
-        double[] ratios = Arrays.stream(times.changes()).map(Math::exp).toArray();
-        return new Judgement(night, verdict, failures, findings, doubts, notes, nights, lastGood, ratios);
+        return new Judgement(
+                night,
+                verdict,
+                failures,
+                findings,
+                doubts,
+                remarks(alarms, readings),
+                nights,
+                lastGood,
+                ratios,
+                visible,
+                failures.isEmpty() ? suspects : List.of());
+    }
+
+    /**
+     * Judges a night on another number of nodes by its bus bandwidths, which depend on that number too: only a slowdown
+     * of {@code leastRatio} or more counts. Without one there is still too little history.
+     *
+     * @param own the night's judgement by its own set-up
+     */
+    Judgement judgeByBandwidth(Judgement own, double leastRatio) {
+        RunSummary night = own.night();
+        Reading times = timeBaseline().read(night.asIfOn(requireNonNull(lastGood)));
+        if (Robust.count(times.changes()) == 0) {
+            return own;
+        }
+        double least = Math.max(leastRatio, flukes.wideDoubt());
+        double[] ratios = ratios(times);
+        boolean[] slow = new boolean[ratios.length];
+        boolean settled = false;
+        for (int i = 0; i < slow.length; i++) {
+            slow[i] = times.worse()[i] && ratios[i] >= least;
+            settled |= slow[i] && times.confirmed()[i];
+        }
+        List<SpeedChange> findings = SpeedChange.of(Metric.TIME, night, times.changes(), slow);
+        findings.sort(WORST_FIRST);
+        boolean open = !findings.isEmpty() && !settled;
+        return new Judgement(
+                        night,
+                        findings.isEmpty() ? CheckStatus.TOO_LITTLE_HISTORY : CheckStatus.REGRESSION,
+                        List.of(),
+                        findings,
+                        List.of(),
+                        own.remarks(),
+                        own.earlierNights(),
+                        lastGood,
+                        ratios,
+                        null,
+                        sizesToRetest(night, point -> open && times.open()[point]))
+                .noting(new Remark.OtherNodeCount(lastGood.setup().nodes(), nights, least));
+    }
+
+    boolean hasEnoughHistory() {
+        return nights >= Noise.LEAST_NIGHTS;
+    }
+
+    private Baseline timeBaseline() {
+        return requireNonNull(baselines.get(Metric.TIME));
+    }
+
+    private static double[] ratios(Reading reading) {
+        return Arrays.stream(reading.changes()).map(Math::exp).toArray();
+    }
+
+    static long farSlower(double[] ratios) {
+        return Arrays.stream(ratios)
+                .filter(ratio -> ratio > VisibleSlowdown.LEAST_USEFUL_RATIO)
+                .count();
+    }
+
+    /** None after a retest that was set aside, since the same launcher would give another such. */
+    private static List<Long> sizesToRetest(RunSummary night, IntPredicate isOpen) {
+        return night.retestsSetAside > 0 || night.retestCount() >= Retests.MOST ? List.of() : sizes(night, isOpen);
+    }
+
+    private static List<Long> sizes(RunSummary night, IntPredicate wanted) {
+        return IntStream.range(0, night.keys().size())
+                .filter(wanted)
+                .mapToObj(point -> night.keys().get(point).bytes())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private List<Remark> remarks(Alarms alarms, Map<Metric, Reading> readings) {
+        RunSummary night = alarms.night();
+        List<Remark> remarks = new ArrayList<>();
+        int judged = Robust.count(requireNonNull(readings.get(Metric.TIME)).changes());
+        if (judged > 0 && judged < night.keys().size()) {
+            remarks.add(new Remark.Unjudged(night.keys().size() - judged));
+        }
+        List<Long> retested = sizes(night, point -> night.launches(Metric.TIME, point).length > 1);
+        if (!retested.isEmpty()) {
+            List<SpeedChange> cleared = changes(night, readings, Reading::alarmed);
+            cleared.removeIf(alarms::repeat);
+            remarks.add(new Remark.Retested(night.retestCount() - night.retestsSetAside, retested, cleared));
+        }
+        if (night.retestsSetAside > 0 && night.failures.isEmpty()) {
+            remarks.add(new Remark.RetestsSetAside(night.retestsSetAside));
+        }
+        if (raised != null) {
+            remarks.add(raised);
+        }
+        return remarks;
+    }
+
+    private static Alarms alarms(RunSummary night, Map<Metric, Reading> readings) {
+        return new Alarms(night, changes(night, readings, Reading::worse));
     }
 
     /** A slower point has a slower tail too, so a point is named only for the first metric that flags it. */
-    private static Alarms alarms(RunSummary night, Map<Metric, Reading> readings) {
+    private static List<SpeedChange> changes(
+            RunSummary night, Map<Metric, Reading> readings, Function<Reading, boolean[]> flags) {
         List<SpeedChange> findings = new ArrayList<>();
         boolean[] named = new boolean[night.keys().size()];
         readings.forEach((metric, reading) -> {
             boolean[] fresh = new boolean[named.length];
             for (int i = 0; i < named.length; i++) {
-                fresh[i] = reading.worse()[i] && !named[i];
+                fresh[i] = flags.apply(reading)[i] && !named[i];
                 named[i] |= fresh[i];
             }
             List<SpeedChange> found = SpeedChange.of(metric, night, reading.changes(), fresh);
-            found.sort((first, second) -> Double.compare(second.ratio(), first.ratio()));
+            found.sort(WORST_FIRST);
             findings.addAll(found);
         });
-        return new Alarms(night, findings);
+        return findings;
     }
 
     private List<String> missing(RunSummary night) {

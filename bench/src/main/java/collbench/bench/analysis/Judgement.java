@@ -1,8 +1,6 @@
 package collbench.bench.analysis;
 
 import collbench.bench.text.Words;
-import collbench.core.result.Finding;
-import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import collbench.core.result.Verdict;
@@ -14,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param findings regressions, the worst first, then improvements
  * @param doubts regressions that may be flukes, and count only if the next run has them too
  * @param timeRatios for each of the night's points, its time over the usual one; NaN where it was not judged
+ * @param visible null where no point was judged by a history of its own set-up
+ * @param suspectBytes the sizes to measure again; none if the verdict is as good as retests can make it
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a long history holds many.
 public record Judgement(
@@ -33,10 +32,12 @@ public record Judgement(
         List<String> failures,
         List<SpeedChange> findings,
         List<SpeedChange> doubts,
-        List<String> notes,
+        List<Remark> remarks,
         int earlierNights,
         @Nullable RunSummary lastGood,
-        double[] timeRatios) {
+        double[] timeRatios,
+        @Nullable VisibleSlowdown visible,
+        List<Long> suspectBytes) {
     /** By the run's own outcome alone. */
     public static Judgement withoutHistory(RunSummary night) {
         CheckStatus verdict = night.wrongData
@@ -44,7 +45,8 @@ public record Judgement(
                 : night.failures.isEmpty() ? CheckStatus.PASS : CheckStatus.FAILED;
         double[] ratios = new double[night.keys().size()];
         Arrays.fill(ratios, Double.NaN);
-        return new Judgement(night, verdict, night.failures, List.of(), List.of(), List.of(), 0, null, ratios);
+        return new Judgement(
+                night, verdict, night.failures, List.of(), List.of(), List.of(), 0, null, ratios, null, List.of());
     }
 
     /** The same, for a run that has a verdict of its own. */
@@ -53,9 +55,12 @@ public record Judgement(
         if (run.verdict() != Verdict.UNKNOWN) {
             return plain;
         }
-        List<String> reasons = run.allFindings().stream().map(Finding::text).toList();
-        return new Judgement(
-                night, CheckStatus.CANNOT_TELL, List.of(), List.of(), List.of(), reasons, 0, null, plain.timeRatios);
+        return plain.with(
+                CheckStatus.CANNOT_TELL,
+                List.of(),
+                run.allFindings().stream()
+                        .<Remark>map(finding -> new Remark.NoVerdict(finding.text()))
+                        .toList());
     }
 
     /** For a file that could not be judged at all. */
@@ -67,58 +72,100 @@ public record Judgement(
                 RunGroup.merge(file, List.of(run.build()), List.of()).getFirst(), now));
     }
 
-    /** Failed, if the points miss one of the floors. */
-    public Judgement heldTo(List<BusbwFloor> floors, List<Point> points) {
-        Judgement judgement = this;
-        for (BusbwFloor floor : floors) {
-            judgement = floor.miss(points).map(judgement::failedBy).orElse(judgement);
-        }
-        return judgement;
-    }
-
+    /** A failure that only says more about one that is there, such as the sweep's own about a floor, takes its place. */
     public Judgement failedBy(String failure) {
-        if (failures.contains(failure)) {
-            return this;
-        }
-        CheckStatus worse = verdict.isBad() ? verdict : CheckStatus.FAILED;
+        List<String> all = Stream.concat(failures.stream(), Stream.of(failure))
+                .map(known -> failure.startsWith(known) ? failure : known)
+                .distinct()
+                .toList();
+        return with(verdict.isBad() ? verdict : CheckStatus.FAILED, all, remarks);
+    }
+
+    Judgement noting(Remark remark) {
+        return with(
+                verdict,
+                failures,
+                Stream.concat(remarks.stream(), Stream.of(remark)).toList());
+    }
+
+    private Judgement with(CheckStatus newVerdict, List<String> newFailures, List<Remark> newRemarks) {
         return new Judgement(
-                night, worse, with(failures, failure), findings, doubts, notes, earlierNights, lastGood, timeRatios);
+                night,
+                newVerdict,
+                newFailures,
+                findings,
+                doubts,
+                newRemarks,
+                earlierNights,
+                lastGood,
+                timeRatios,
+                visible,
+                newFailures.isEmpty() ? suspectBytes : List.of());
     }
 
-    Judgement noting(String note) {
-        return new Judgement(
-                night, verdict, failures, findings, doubts, with(notes, note), earlierNights, lastGood, timeRatios);
-    }
-
-    private static List<String> with(List<String> items, String more) {
-        return Stream.concat(items.stream(), Stream.of(more)).toList();
-    }
-
-    /** The first reason for the verdict. */
+    /** The first reason for the verdict and, unless that is a bad one, what could have been seen. */
     public String summary() {
         if (!failures.isEmpty()) {
             return failures.getFirst();
         }
-        if (!findings.isEmpty()) {
-            return findings.getFirst().headline()
-                    + (findings.size() > 1 ? ", and " + (findings.size() - 1) + " more" : "");
-        }
+        return switch (verdict) {
+            case TOO_LITTLE_HISTORY ->
+                "needs " + Noise.LEAST_NIGHTS + " earlier runs of this set-up"
+                        + (earlierNights < Noise.LEAST_NIGHTS
+                                ? ", and has " + earlierNights + " (" + (Noise.LEAST_NIGHTS - earlierNights) + " more)"
+                                : " with these points");
+            case CANNOT_TELL ->
+                remark(Remark.NoVerdict.class)
+                        .map(Remark.NoVerdict::reason)
+                        .orElseGet(() -> whyUnknown() + whatWouldShow());
+            case REGRESSION ->
+                firstFinding()
+                        + remark(Remark.OtherNodeCount.class)
+                                .map(other ->
+                                        ", by bus bandwidth against runs on " + Words.count(other.nodes(), "node"))
+                                .orElse("");
+            default -> (findings.isEmpty() ? whyPassed() : firstFinding()) + whatWouldShow();
+        };
+    }
+
+    private <T extends Remark> Optional<T> remark(Class<T> kind) {
+        return remarks.stream().filter(kind::isInstance).map(kind::cast).findFirst();
+    }
+
+    private String firstFinding() {
+        return findings.getFirst().headline() + (findings.size() > 1 ? ", and " + (findings.size() - 1) + " more" : "");
+    }
+
+    private String whyPassed() {
         if (!doubts.isEmpty()) {
             return "nothing certain, but watch " + doubts.getFirst().headline();
         }
-        if (verdict == CheckStatus.TOO_LITTLE_HISTORY) {
-            return "needs " + Noise.LEAST_NIGHTS + " earlier runs of this set-up"
-                    + (earlierNights < Noise.LEAST_NIGHTS
-                            ? ", and has " + earlierNights + " (" + (Noise.LEAST_NIGHTS - earlierNights) + " more)"
-                            : " with these points");
-        }
-        if (verdict == CheckStatus.CANNOT_TELL) {
-            return notes.getFirst();
-        }
-        long judged = Arrays.stream(timeRatios).filter(Double::isFinite).count();
-        return judged == 0
+        return visible == null
                 ? Words.count(timeRatios.length, "point") + ", not judged against a history"
-                : Words.count(judged, "point") + " within the spread of " + earlierNights + " earlier runs";
+                : Words.count(Robust.count(timeRatios), "point") + " within the spread of " + earlierNights
+                        + " earlier runs";
+    }
+
+    private String whyUnknown() {
+        long slow = Judge.farSlower(timeRatios);
+        return "the verdict is unknown, since the " + earlierNights + " earlier runs are too noisy"
+                + (slow == 0
+                        ? ""
+                        : "; " + slow + " of " + Words.count(Robust.count(timeRatios), "point") + " read over "
+                                + Words.change(VisibleSlowdown.LEAST_USEFUL_RATIO));
+    }
+
+    private String whatWouldShow() {
+        return visible == null
+                ? ""
+                : "; the smallest slowdown that would have shown is " + amount(visible.allSizes())
+                        + " on all sizes, or " + amount(visible.oneSize()) + " on any one";
+    }
+
+    /** Rounded up, so as to promise no more than is true. */
+    private static String amount(double ratio) {
+        double steps = ratio < 2 ? 100 : 10;
+        return Words.change(Math.ceil(ratio * steps) / steps).replace(" slower", "");
     }
 
     /** What is different from the last good run, each as "nccl: 2.27.7 -> 2.28.3". */
@@ -152,43 +199,5 @@ public record Judgement(
 
     public Optional<SpeedChange> worstRegression() {
         return findings.stream().filter(SpeedChange::isRegression).findFirst();
-    }
-
-    /** The command that looks for the slow node or link behind the worst regression, if there is one. */
-    public Optional<String> locateCommand() {
-        return worstRegression().map(worst -> {
-            String hosts = night.ranksByHost.entrySet().stream()
-                    .map(host -> host.getKey() + ":" + host.getValue())
-                    .collect(Collectors.joining(","));
-            String ranks = night.setup().part(Setup.RANKS);
-            String size = sizeArgument(worst.worstBytes());
-            return "mpirun" + (ranks.equals(Setup.NOT_STATED) ? "" : " -np " + ranks)
-                    + (hosts.isEmpty() ? "" : " --host " + shellWord(hosts))
-                    + " java -jar " + shellWord(jar()) + " locate -b " + size + " -e " + size + backendArguments();
-        });
-    }
-
-    private static String jar() {
-        String classPath = System.getProperty("java.class.path");
-        return classPath.matches("[^:]+\\.jar")
-                ? Path.of(classPath).toAbsolutePath().normalize().toString()
-                : "bench.jar";
-    }
-
-    /** Left to itself, locate takes the GPU's library wherever there is a GPU, and that may not be what was slow. */
-    private String backendArguments() {
-        String backend = night.setup().part(Setup.BACKEND);
-        String memory = night.setup().part(Setup.MEMORY);
-        return (backend.matches("mpi|nccl|rccl") ? " --backend " + backend : "")
-                + (backend.equals("mpi") && memory.matches("cuda|rocm") ? " --memory " + memory : "");
-    }
-
-    private static String sizeArgument(long bytes) {
-        int power = Math.min(3, Long.numberOfTrailingZeros(bytes) / 10);
-        return (bytes >> (10 * power)) + List.of("", "K", "M", "G").get(power);
-    }
-
-    private static String shellWord(String text) {
-        return text.matches("[\\w.,:/-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

@@ -10,13 +10,17 @@ import java.util.List;
 final class Level {
     static final int NIGHTS = 10;
 
+    /** Many launches are more precise than ten nights, so retests are held against more. */
+    private static final int PRECISE_NIGHTS = 30;
+
     /** A night's value, and how much of it the whole launch shared. */
     record Sample(double value, double shared) {}
 
-    private List<Sample> samples = new ArrayList<>();
-    private List<Sample> better = new ArrayList<>();
+    private final List<Sample> samples = new ArrayList<>();
+    private final List<Sample> latest = new ArrayList<>();
     private double centre = Double.NaN;
     private double ownCentre = Double.NaN;
+    private double preciseCentre = Double.NaN;
 
     double centre() {
         return centre;
@@ -28,35 +32,71 @@ final class Level {
     }
 
     int nights() {
+        return Math.min(NIGHTS, samples.size());
+    }
+
+    /** From {@link #preciseNights} nights. */
+    double preciseCentre() {
+        if (Double.isNaN(preciseCentre)) {
+            preciseCentre =
+                    Robust.centre(samples.stream().mapToDouble(Sample::value).toArray());
+        }
+        return preciseCentre;
+    }
+
+    int preciseNights() {
         return samples.size();
     }
 
     void restartAt(double value) {
+        restartAt(List.of(new Sample(value, 0)));
+    }
+
+    private void restartAt(List<Sample> first) {
         samples.clear();
-        better.clear();
-        addSound(new Sample(value, 0));
+        first.forEach(this::addSound);
+        latest.clear();
     }
 
     /** Takes a night on which the point was not flagged. */
     void addSound(Sample sample) {
-        if (samples.size() < NIGHTS) {
+        if (samples.size() < PRECISE_NIGHTS) {
             samples.add(sample);
-            fit();
+            preciseCentre = Double.NaN;
+            if (samples.size() <= NIGHTS) {
+                fit();
+            }
         }
     }
 
-    /** Takes every night; {@code clearlyBetter} ones count only in an unbroken row. */
-    void follow(Sample sample, boolean clearlyBetter) {
-        if (!clearlyBetter) {
-            better.clear();
-            return;
+    /**
+     * Takes every night. An unbroken row of nights that are better by {@code margin} becomes the level once it is as long
+     * as the level's own: a history may have begun on a broken system.
+     *
+     * @return by how much the nights that were given up were slower, or NaN if the level stays
+     */
+    double follow(Sample sample, double margin) {
+        latest.add(sample);
+        if (latest.size() > NIGHTS) {
+            latest.removeFirst();
         }
-        better.add(sample);
-        if (better.size() == NIGHTS) {
-            samples = better;
-            better = new ArrayList<>();
-            fit();
+        int from = latest.size();
+        while (from > 0 && centre - latest.get(from - 1).value > margin) {
+            from--;
         }
+        List<Sample> better = latest.subList(from, latest.size());
+        if (better.size() < Noise.LEAST_NIGHTS) {
+            return Double.NaN;
+        }
+        double[] worse = samples.subList(0, nights()).stream()
+                .filter(old -> !better.contains(old))
+                .mapToDouble(Sample::value)
+                .toArray();
+        if (better.size() < worse.length) {
+            return Double.NaN;
+        }
+        restartAt(better);
+        return Robust.median(worse) - centre;
     }
 
     /**

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.TDistribution;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How far one metric strays from launch to launch, and so how far it must stray to count: for the sweep as a whole, and
@@ -22,6 +21,9 @@ final class Noise {
 
     /** The chance of a false alarm that each length of stretch is allowed, were its noise as heavy-tailed as feared. */
     private static final double RISK = 0.008;
+
+    /** The same for retests. It overstates their risk, since a size must also look slow in each round to get the next. */
+    private static final double RETEST_RISK = 0.055;
 
     private static final double WHOLE_SWEEP_RISK = 0.001;
     private static final double WHOLE_SWEEP_LEAST_SIGMAS = 4.5;
@@ -38,14 +40,26 @@ final class Noise {
      * The points from {@code from} up to {@code to}. All figures are logarithms of ratios.
      *
      * @param relative whether the launch's shared part is taken off first, which it is unless that adds noise
+     * @param absoluteSpread the spread with the shared part left in, by which retests go: they measure too few sizes to
+     *     tell that part
      * @param limit what one night must exceed, against a level that is known exactly
      * @param lastingLimit the same for a change that has lasted, before it is scaled by the number of nights
+     * @param retestSigmas how many of its own spreads the centre of many launches must exceed
      */
-    record Stretch(int from, int to, boolean relative, double spread, double limit, double lastingLimit) {}
+    record Stretch(
+            int from,
+            int to,
+            boolean relative,
+            double spread,
+            double absoluteSpread,
+            double limit,
+            double lastingLimit,
+            double retestSigmas) {}
 
     final List<PointKey> keys;
+
+    /** The whole sweep's is the last, if it has enough points. */
     final List<Stretch> stretches = new ArrayList<>();
-    final @Nullable Stretch wholeSweep;
 
     /** Each point's own spread; NaN for one with too short a past. */
     final double[] pointSpreads;
@@ -78,7 +92,9 @@ final class Noise {
         pointSpreads = new double[keys.size()];
         Arrays.fill(pointSpreads, Double.NaN);
         LENGTHS.forEach(this::addStretches);
-        wholeSweep = points < LEAST_POINTS_TO_SHARE ? null : wholeSweep();
+        if (points >= LEAST_POINTS_TO_SHARE) {
+            stretches.add(wholeSweep());
+        }
     }
 
     /** No other stretch is long enough to be taken for it. */
@@ -90,7 +106,7 @@ final class Noise {
         double spread = Math.max(metric.leastSpread, Robust.spreadOfSteps(sharedSteps));
         double freedom = freedom(Arrays.stream(stepCounts).max().orElseThrow());
         double limit = spread * Math.max(WHOLE_SWEEP_LEAST_SIGMAS, quantile(freedom, WHOLE_SWEEP_RISK));
-        return new Stretch(0, keys.size(), false, spread, limit, limit);
+        return new Stretch(0, keys.size(), false, spread, spread, limit, limit, limit / spread);
     }
 
     private void addStretches(Length length) {
@@ -116,7 +132,14 @@ final class Noise {
             double sigmas = quantile(freedom, risk);
             double limit = spread * Math.max(heavySigmas, sigmas);
             stretches.add(new Stretch(
-                    starts[i], starts[i] + length.sizes, chosen[i].relative, spread, limit, 1.25 * sigmas * spread));
+                    starts[i],
+                    starts[i] + length.sizes,
+                    chosen[i].relative,
+                    spread,
+                    absolute.spreads[i],
+                    limit,
+                    1.25 * sigmas * spread,
+                    quantile(freedom, RETEST_RISK / Math.max(20, points))));
             if (length.sizes == 1) {
                 pointSpreads[starts[i]] = absolute.spreads[i];
             }

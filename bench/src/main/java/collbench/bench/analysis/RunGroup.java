@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 /** Runs of one set-up that count as one, such as the five collectives of one job's log. */
 public final class RunGroup {
     static final String NETWORK = "network";
+    static final String LARGEST_SIZE = "largest size (-e)";
 
     private static final Set<Finding.Kind> TOLD_BY_STATUS = Set.of(
             Finding.Kind.TIMEOUT,
@@ -34,10 +35,12 @@ public final class RunGroup {
     private final Path file;
     private final Setup setup;
     private final List<RunResult> runs;
+    private final List<RunGroup> retests;
     private final List<Point> points = new ArrayList<>();
     private final Map<Series, List<Point>> curves = new LinkedHashMap<>();
 
-    private RunGroup(Path file, Setup setup, List<RunResult> runs) {
+    private RunGroup(Path file, Setup setup, List<RunResult> runs, List<RunGroup> retests) {
+        this.retests = retests;
         this.file = file;
         this.setup = setup;
         this.runs = List.copyOf(runs);
@@ -51,10 +54,11 @@ public final class RunGroup {
         curves.replaceAll((_, curve) -> middleOfEachSize(curve));
     }
 
-    /** A group for each set-up. Of a point that was measured several times, the median is used. */
+    /** A group for each set-up. Of a point that was measured several times, the median is used. Retests are no runs of their own: they go with the others of their file. */
     public static List<RunGroup> merge(Path file, List<RunResult> runs, List<String> match) {
+        List<RunGroup> retests = retestsAmong(file, runs, match);
         return bySetup(runs, match).entrySet().stream()
-                .map(same -> new RunGroup(file, same.getKey(), same.getValue()))
+                .map(same -> new RunGroup(file, same.getKey(), same.getValue(), retests))
                 .toList();
     }
 
@@ -63,6 +67,7 @@ public final class RunGroup {
         if (runs.size() == 1) {
             return merge(file, runs, match);
         }
+        List<RunGroup> retests = retestsAmong(file, runs, match);
         List<RunGroup> groups = new ArrayList<>();
         bySetup(runs, match).forEach((setup, same) -> {
             List<List<RunResult>> rounds = new ArrayList<>();
@@ -75,7 +80,7 @@ public final class RunGroup {
                 }
                 rounds.get(round - 1).add(run);
             }
-            rounds.forEach(round -> groups.add(new RunGroup(file, setup, round)));
+            rounds.forEach(round -> groups.add(new RunGroup(file, setup, round, retests)));
         });
         return groups;
     }
@@ -89,8 +94,27 @@ public final class RunGroup {
         }
     }
 
-    private static Map<Setup, List<RunResult>> bySetup(List<RunResult> runs, List<String> match) {
+    /** Whether these are retests without their night. */
+    public static boolean areRetests(List<RunResult> runs) {
+        return runs.stream().allMatch(RunGroup::isRetest);
+    }
+
+    private static boolean isRetest(RunResult run) {
+        return run.labels().containsKey(Retests.LABEL);
+    }
+
+    private static List<RunGroup> retestsAmong(Path file, List<RunResult> runs, List<String> match) {
+        boolean alone = areRetests(runs);
         return runs.stream()
+                .filter(run -> !alone && isRetest(run))
+                .map(run -> new RunGroup(file, Setup.of(run, match), List.of(run), List.of()))
+                .toList();
+    }
+
+    private static Map<Setup, List<RunResult>> bySetup(List<RunResult> runs, List<String> match) {
+        boolean alone = areRetests(runs);
+        return runs.stream()
+                .filter(run -> alone || !isRetest(run))
                 .collect(Collectors.groupingBy(run -> Setup.of(run, match), LinkedHashMap::new, Collectors.toList()));
     }
 
@@ -127,6 +151,10 @@ public final class RunGroup {
         return runs;
     }
 
+    List<RunGroup> retests() {
+        return retests;
+    }
+
     /** Each curve's points by rising size. */
     public Map<Series, List<Point>> curves() {
         return curves;
@@ -138,7 +166,8 @@ public final class RunGroup {
 
     boolean hasWrongData() {
         return runs.stream().anyMatch(run -> run.status() == Status.WRONG_DATA)
-                || points().stream().anyMatch(RunGroup::isWrong);
+                || points().stream().anyMatch(RunGroup::isWrong)
+                || retests.stream().anyMatch(RunGroup::hasWrongData);
     }
 
     /** Why these runs cannot be trusted; empty if they can. */
@@ -164,6 +193,7 @@ public final class RunGroup {
         if (failures.isEmpty() && runs.stream().allMatch(run -> run.points().isEmpty() && run.verdict() == null)) {
             failures.add("the run has no points");
         }
+        retests.forEach(retest -> retest.failures().forEach(failure -> failures.add("in a retest, " + failure)));
         return failures;
     }
 
@@ -182,7 +212,7 @@ public final class RunGroup {
             }
             facts.put("binding", Objects.toString(run.binding(), Setup.NOT_STATED));
             if (run.method() != null) {
-                facts.put("largest size (-e)", Sizes.format(run.method().maxBytes()));
+                facts.put(LARGEST_SIZE, Sizes.format(run.method().maxBytes()));
                 facts.put("warm-up (-w)", String.valueOf(run.method().warmupIterations()));
             }
             facts.putAll(run.libraries());
@@ -192,7 +222,7 @@ public final class RunGroup {
         return facts;
     }
 
-    Map<String, Long> ranksByHost() {
+    public Map<String, Long> ranksByHost() {
         Map<String, Long> hosts = new LinkedHashMap<>();
         runs.forEach(run -> hosts.putAll(Setup.ranksByHost(run)));
         return hosts;

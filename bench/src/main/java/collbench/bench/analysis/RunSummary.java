@@ -1,6 +1,10 @@
 package collbench.bench.analysis;
 
+import collbench.core.result.Method;
+import collbench.core.result.Network;
 import collbench.core.result.Point;
+import collbench.core.result.RunResult;
+import java.nio.DoubleBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,13 +14,39 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The little of a run that judging needs, so that ten thousand fit in memory. */
 public final class RunSummary {
     /** Nights with the same points share one list, which saves memory and makes comparing the lists free. */
     private static final Map<List<PointKey>, List<PointKey>> LAYOUTS = new ConcurrentHashMap<>();
+
+    /** How the run was started, as far as it says. */
+    public record Invocation(
+            List<String> arguments,
+            Map<String, String> settings,
+            @Nullable Method method) {
+        /** The last value of an option that has these names. */
+        public Optional<String> option(String... names) {
+            Optional<String> value = Optional.empty();
+            for (int i = 0; i < arguments.size(); i++) {
+                String word = arguments.get(i);
+                for (String name : names) {
+                    if (word.equals(name)) {
+                        value = arguments.stream().skip(i + 1L).findFirst();
+                    } else if (word.startsWith(name.length() == 2 ? name : name + "=")) {
+                        value = Optional.of(word.substring(name.length()).replaceFirst("^=", ""));
+                    }
+                }
+            }
+            return value;
+        }
+    }
 
     private final Path file;
     private final Instant time;
@@ -24,6 +54,15 @@ public final class RunSummary {
     private final List<PointKey> keys;
     private final double[][] logs;
     private final double[] busbwGbS;
+
+    /** For each retest that counts, figures in the order of {@link #logs}, with NaN where it measured none. */
+    private final List<double[][]> retests;
+
+    /** A log's date may be only that of its file, so a copy can have another. */
+    private final @Nullable String ownStartTime;
+
+    private final Invocation invocation;
+    final int retestsSetAside;
     final List<String> failures;
     final boolean wrongData;
     final Map<String, String> circumstances;
@@ -51,6 +90,107 @@ public final class RunSummary {
         wrongData = !failures.isEmpty() && group.hasWrongData();
         circumstances = group.circumstances();
         ranksByHost = group.ranksByHost();
+        RunResult first = group.runs().getFirst();
+        ownStartTime = first.tool().equals(RunResult.COLLBENCH) ? first.startTime() : null;
+        invocation = new Invocation(first.arguments(), first.settings(), first.method());
+        retests = group.retests().stream()
+                .map(retest -> new RunSummary(retest, time))
+                .filter(this::ranAlike)
+                .map(retest -> Arrays.stream(Metric.values())
+                        .map(metric -> retest.logs(metric, keys))
+                        .toArray(double[][]::new))
+                .toList();
+        retestsSetAside = group.retests().size() - retests.size();
+    }
+
+    /** See {@link #asIfOn}. */
+    private RunSummary(RunSummary night, List<PointKey> keys, double[] shifts) {
+        file = night.file;
+        time = night.time;
+        setup = night.setup;
+        this.keys = keys;
+        logs = shifted(night.logs, shifts);
+        retests = night.retests.stream().map(retest -> shifted(retest, shifts)).toList();
+        busbwGbS = night.busbwGbS;
+        ownStartTime = night.ownStartTime;
+        invocation = night.invocation;
+        retestsSetAside = night.retestsSetAside;
+        failures = night.failures;
+        wrongData = night.wrongData;
+        circumstances = night.circumstances;
+        ranksByHost = night.ranksByHost;
+    }
+
+    /** Sound nodes, or another network, would clear a true fault. And times depend on the size of the buffers. */
+    private boolean ranAlike(RunSummary retest) {
+        return setup.equals(retest.setup)
+                && ranksByHost.equals(retest.ranksByHost)
+                && Stream.of(RunGroup.NETWORK, RunGroup.LARGEST_SIZE)
+                        .allMatch(name -> Objects.equals(circumstances.get(name), retest.circumstances.get(name)));
+    }
+
+    /**
+     * This night with the sizes of {@code other}, and the times that its bus bandwidths would mean on that one's ranks.
+     * The points keep their order. One without a counterpart has no figures.
+     */
+    RunSummary asIfOn(RunSummary other) {
+        List<PointKey> counterparts = new ArrayList<>(keys);
+        double[] shifts = new double[keys.size()];
+        Arrays.fill(shifts, Double.NaN);
+        for (int i = 0; i < keys.size(); i++) {
+            PointKey key = keys.get(i);
+            for (int j = 0; j < other.keys.size(); j++) {
+                PointKey candidate = other.keys.get(j);
+                // Blocks are rounded, so a size depends a little on the number of ranks.
+                boolean near = Math.abs(candidate.bytes() - key.bytes()) <= key.bytes() / 20;
+                if (near
+                        && candidate.series().equals(key.series())
+                        && (Double.isNaN(shifts[i]) || candidate.equals(key))) {
+                    counterparts.set(i, candidate);
+                    double ratio = other.busbwGbS[j] * other.timeUs(j) / (busbwGbS[i] * timeUs(i));
+                    shifts[i] = ratio > 0 && Double.isFinite(ratio) ? Math.log(ratio) : Double.NaN;
+                }
+            }
+        }
+        return new RunSummary(this, counterparts, shifts);
+    }
+
+    private static double[][] shifted(double[][] figures, double[] shifts) {
+        return Arrays.stream(figures)
+                .map(logs -> IntStream.range(0, logs.length)
+                        .mapToDouble(i -> logs[i] + shifts[i])
+                        .toArray())
+                .toArray(double[][]::new);
+    }
+
+    /** Equal for copies of one run, with or without its retests. A run without figures is told by its time. */
+    List<Object> identity() {
+        double[] times = logs(Metric.TIME);
+        return Arrays.asList(
+                setup, keys, ranksByHost, ownStartTime, times.length == 0 ? time : DoubleBuffer.wrap(times));
+    }
+
+    /** False where either does not say. */
+    boolean networkDiffersFrom(RunSummary other) {
+        return Stream.of(this, other)
+                        .map(night -> night.circumstances.get(RunGroup.NETWORK))
+                        .filter(network -> network != null && !network.equals(Network.UNKNOWN.label()))
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    /** With those that were set aside. */
+    public int retestCount() {
+        return retests.size() + retestsSetAside;
+    }
+
+    public Invocation invocation() {
+        return invocation;
+    }
+
+    public Map<String, Long> ranksByHost() {
+        return ranksByHost;
     }
 
     public Path file() {
@@ -97,6 +237,32 @@ public final class RunSummary {
     @SuppressWarnings("EnumOrdinal") // A map for each of ten thousand nights would cost more than its figures.
     double[] logs(Metric metric) {
         return logs[metric.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    List<double[]> retestLogs(Metric metric) {
+        return retests.stream().map(retest -> retest[metric.ordinal()]).toList();
+    }
+
+    /** A point's logarithm in the first launch, and then in each retest that measured it. */
+    double[] launches(Metric metric, int point) {
+        double first = logs(metric)[point];
+        return retests.isEmpty() || Double.isNaN(first)
+                ? new double[] {first}
+                : DoubleStream.concat(
+                                DoubleStream.of(first),
+                                retestLogs(metric).stream().mapToDouble(retest -> retest[point]))
+                        .filter(log -> !Double.isNaN(log))
+                        .toArray();
+    }
+
+    /** As {@link #logs}, but the median of all launches. */
+    double[] typicalLogs(Metric metric) {
+        return retests.isEmpty()
+                ? logs(metric)
+                : IntStream.range(0, keys.size())
+                        .mapToDouble(point -> Robust.median(launches(metric, point)))
+                        .toArray();
     }
 
     /** In the order of {@code wanted}, with NaN for a point that this night lacks. */

@@ -59,6 +59,38 @@ public record Setup(Map<String, String> parts) {
         return parts.getOrDefault(name, NOT_STATED);
     }
 
+    /** 0 where the runs do not say. */
+    int nodes() {
+        return number(NODES);
+    }
+
+    /** 0 where the runs do not say. */
+    public int ranks() {
+        return number(RANKS);
+    }
+
+    private int number(String name) {
+        return part(name).matches("\\d{1,9}") ? Integer.parseInt(part(name)) : 0;
+    }
+
+    public String backend() {
+        return part(BACKEND);
+    }
+
+    public String memory() {
+        return part(MEMORY);
+    }
+
+    boolean differsInNodeCountAlone(Setup other) {
+        return nodes() > 0
+                && other.nodes() > 0
+                && nodes() != other.nodes()
+                && parts.keySet().stream()
+                        .allMatch(name -> name.equals(NODES)
+                                || name.equals(RANKS)
+                                || part(name).equals(other.part(name)));
+    }
+
     /** Each as "nodes: 4 there, 2 here". */
     List<String> differencesIn(Setup other) {
         return parts.keySet().stream()

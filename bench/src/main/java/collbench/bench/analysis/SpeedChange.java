@@ -62,7 +62,7 @@ public record SpeedChange(
         return headline() + " (" + detail() + ")";
     }
 
-    /** One finding for each unbroken row of flagged sizes. */
+    /** One finding for each unbroken row of flagged sizes. {@code changes} are those of all of the night's launches. */
     static List<SpeedChange> of(Metric metric, RunSummary night, double[] changes, boolean[] flagged) {
         List<PointKey> keys = night.keys();
         List<SpeedChange> findings = new ArrayList<>();
@@ -89,10 +89,10 @@ public record SpeedChange(
                 .orElseThrow();
         PointKey key = night.keys().get(worst);
         double ratio = Math.exp(changes[worst]);
-        double now = Math.exp(night.logs(metric)[worst]);
+        double now = Math.exp(night.typicalLogs(metric)[worst]);
         String evidence = "at " + Sizes.format(key.bytes()) + " from " + Words.plain(now / ratio) + " to "
                 + Words.plain(now) + (metric == Metric.STALLS ? " times the median" : " us");
-        double busbwGbS = night.busbwGbS(worst);
+        double busbwGbS = night.busbwGbS(worst) * night.timeUs(worst) / now;
         if (metric == Metric.TIME && Math.max(busbwGbS, busbwGbS * ratio) >= 1 && busbwGbS > 0) {
             evidence += ", busbw from " + Words.plain(busbwGbS * ratio) + " to " + Words.plain(busbwGbS) + " GB/s";
         }

@@ -83,10 +83,26 @@ final class TransientAlarms {
         if (kind.narrow && (kind.ofTails ? nights < Level.NIGHTS : isHiccup(finding, last.night, tonight.night))) {
             return true;
         }
+        return finding.ratio() < beyondFlukes(kind);
+    }
+
+    /** The ratio from which a slowdown of many sizes counts on its first night. */
+    double wideDoubt() {
+        return beyondFlukes(new Kind(false, false));
+    }
+
+    /** The same for one size of a night. */
+    double narrowDoubt(RunSummary night) {
+        return Math.max(
+                beyondFlukes(new Kind(false, true)),
+                night.keys().size() >= Noise.LEAST_POINTS_TO_SHARE ? HICCUP_RATIO : 1);
+    }
+
+    private double beyondFlukes(Kind kind) {
         // Any history has a bad night now and then, mostly slow over many sizes. That must not blunt the check.
         int badNights = kind.narrow ? Math.max(kind.ofTails ? 0 : 1, usual.size() / 15) : Math.max(2, usual.size() / 5);
         double ratio = ratioAfter(badNights, kind);
-        return finding.ratio() < ratio * Math.min(ratio, MARGIN);
+        return ratio * Math.min(ratio, MARGIN);
     }
 
     /** One point of a sweep alone, a little slower, and most of that since last night. */

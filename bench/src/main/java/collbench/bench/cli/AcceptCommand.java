@@ -33,6 +33,7 @@ final class AcceptCommand implements Callable<ExitStatus> {
     public ExitStatus call() {
         Flags.refuseIf(reason.isBlank(), "--reason must say why this level is accepted");
         List<RunResult> runs = input.readSweeps(file);
+        Flags.refuseIf(RunGroup.areRetests(runs), file + " is a retest of a few sizes; accept its night");
         HistoryFolder folder = new HistoryFolder(history);
         History past = HistoryLoader.load(folder, input.hints(), List.of(), input::warn);
         for (RunGroup group : RunGroup.merge(file, runs, List.of())) {

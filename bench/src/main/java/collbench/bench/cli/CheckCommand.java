@@ -12,6 +12,7 @@ import collbench.bench.report.PrometheusText;
 import collbench.bench.report.VerdictText;
 import collbench.bench.results.AtomicFile;
 import collbench.bench.results.HistoryFolder;
+import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
@@ -20,9 +21,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,9 +37,12 @@ import picocli.CommandLine.Parameters;
         name = "check",
         sortOptions = false,
         description = "Judges a run by earlier runs of the same set-up. Exits 0 for a pass or an improvement, 1 for a"
-                + " regression or a failed run, 5 with too little history, and 7 for wrong data.")
+                + " regression or a failed run, 5 if it cannot tell or has too little history, and 7 for wrong data.")
 final class CheckCommand implements Callable<ExitStatus> {
-    @Parameters(paramLabel = "RUN", description = "A result file or a log.")
+    /** {@code recording} adds the run to the history, if that was asked for, and says where it lies. */
+    private record Verdicts(List<Judgement> judgements, List<String> warnings, Optional<Supplier<Path>> recording) {}
+
+    @Parameters(paramLabel = "RUN", description = "A result file or a log; - for standard input.")
     private Path file = Path.of("");
 
     @Option(names = "--history", paramLabel = "DIR", description = "The folder of earlier runs.")
@@ -51,12 +58,13 @@ final class CheckCommand implements Callable<ExitStatus> {
     private List<Path> outputs = new ArrayList<>();
 
     @Mixin
+    private RetestOptions retests = new RetestOptions();
+
+    @Mixin
     private VerdictOptions options = new VerdictOptions();
 
     @Mixin
     private InputOptions input = new InputOptions();
-
-    private List<Judgement> judged = List.of();
 
     @Override
     public ExitStatus call() {
@@ -67,48 +75,79 @@ final class CheckCommand implements Callable<ExitStatus> {
                     "--output " + output + ": the name must end in .xml or .prom");
             AtomicFile.checkWritable(output);
         }
-        try {
-            judge();
-            if (input.out().checkError()) {
-                throw Main.standardOutputFailed();
-            }
-            outputs.forEach(output -> save(output, judged));
-        } catch (RuntimeException | Error failure) {
-            saveFailure((failure instanceof BenchException known ? known : Crashes.explain(failure)).getMessage());
-            throw failure;
-        }
-        return CheckStatus.worstOf(judged).exitStatus();
+        retests.checkWritable();
+        Verdicts verdicts = orFail(this::judge, List.of());
+        return orFail(() -> conclude(verdicts), verdicts.judgements);
     }
 
-    private void judge() {
+    private Verdicts judge() {
         List<RunResult> runs = input.readSweeps(file);
-        List<RunGroup> groups = options.groups(file, runs);
+        Flags.refuseIf(
+                RunGroup.areRetests(runs), file + " is a retest; check its night, and give this one with --retest");
+        List<RunResult> again = retests.read(runs, input);
+        List<RunGroup> groups = options.groups(
+                file, Stream.concat(runs.stream(), again.stream()).toList());
         if (history == null) {
-            judgeAndPrint(groups, Judgement::withoutHistory);
-            return;
+            return new Verdicts(judge(groups, Judgement::withoutHistory), List.of(), Optional.empty());
         }
         HistoryFolder folder = new HistoryFolder(history);
         if (record) {
             folder.create();
         }
-        History past = HistoryLoader.load(folder, input.hints(), options.match(), input::warn);
+        List<String> warnings = new ArrayList<>();
+        History past = HistoryLoader.load(folder, input.hints(), options.match(), warnings::add);
         Path place = folder.placeOf(file, runs);
-        judgeAndPrint(groups, night -> past.judge(night, place).getLast());
-        if (record) {
-            input.out().println("Recorded as " + folder.record(file, runs));
-        }
+        List<Judgement> judgements =
+                judge(groups, night -> past.judge(night, place).getLast());
+        judgements.stream()
+                .map(Judgement::night)
+                .filter(past::isInTheFuture)
+                .limit(1)
+                .forEach(night -> warnings.add(
+                        file + " is dated in the future, " + Words.minute(night.time()) + "; check that host's clock"));
+        List<Path> copies = judgements.stream()
+                .flatMap(judgement -> past.recorded(judgement.night()).stream())
+                .map(RunSummary::file)
+                .toList();
+        Supplier<Path> recording =
+                () -> copies.size() == groups.size() ? copies.getFirst() : folder.record(file, runs, again);
+        return new Verdicts(judgements, warnings, record ? Optional.of(recording) : Optional.empty());
     }
 
-    private void judgeAndPrint(List<RunGroup> groups, Function<RunSummary, Judgement> judge) {
-        judged = groups.stream()
+    private List<Judgement> judge(List<RunGroup> groups, Function<RunSummary, Judgement> judge) {
+        return groups.stream()
                 .map(group -> options.withFloors(judge.apply(HistoryLoader.summary(group)), groups))
                 .sorted(Comparator.comparing(Judgement::verdict).reversed())
                 .toList();
-        input.out().print(judged.stream().map(VerdictText::of).collect(Collectors.joining("\n")));
+    }
+
+    private ExitStatus conclude(Verdicts verdicts) {
+        List<Judgement> judgements = verdicts.judgements;
+        if (retests.askForAnother(judgements)) {
+            return CheckStatus.CANNOT_TELL.exitStatus();
+        }
+        verdicts.warnings.forEach(input::warn);
+        input.out().print(judgements.stream().map(VerdictText::of).collect(Collectors.joining("\n")));
+        verdicts.recording.ifPresent(recording -> input.out().println("Recorded as " + recording.get()));
+        if (input.out().checkError()) {
+            throw Main.standardOutputFailed();
+        }
+        outputs.forEach(output -> save(output, judgements));
+        return CheckStatus.worstOf(judgements).exitStatus();
+    }
+
+    private <T> T orFail(Supplier<T> step, List<Judgement> soFar) {
+        try {
+            return step.get();
+        } catch (RuntimeException | Error failure) {
+            saveFailure(
+                    soFar, (failure instanceof BenchException known ? known : Crashes.explain(failure)).getMessage());
+            throw failure;
+        }
     }
 
     /** Neither last night's pass nor tonight's may stay on the dashboard. */
-    private void saveFailure(String reason) {
+    private void saveFailure(List<Judgement> judged, String reason) {
         List<Judgement> failed = judged.isEmpty()
                 ? List.of(Judgement.ofNoRun(file, reason, Instant.now()))
                 : judged.stream().map(judgement -> judgement.failedBy(reason)).toList();

@@ -1,7 +1,10 @@
 package collbench.bench.cli;
 
 import collbench.bench.engine.measure.SizeRange;
+import collbench.core.BenchException;
 import collbench.core.Sizes;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -37,7 +40,36 @@ final class SizeOptions {
             description = "Multiply by this (2); above 1 it overrides -i.")
     private @Nullable Integer stepFactor;
 
+    @Option(
+            names = "--sizes",
+            paramLabel = "LIST",
+            description =
+                    "Exactly these sizes, such as 3M,25M. It overrides -b, -i and -f; -e still sizes the buffers.")
+    private @Nullable String list;
+
+    /** In rising order, and each once. */
+    static List<Long> parse(String list) {
+        try {
+            return Stream.of(list.split(",", -1))
+                    .map(Sizes::parse)
+                    .distinct()
+                    .sorted()
+                    .toList();
+        } catch (BenchException e) {
+            throw BenchException.badInput("--sizes " + list + ": " + e.getMessage());
+        }
+    }
+
     SizeRange range() {
+        if (list != null) {
+            List<Long> sizes = parse(list);
+            long bufferBytes = maxBytes != null ? maxBytes : sizes.getLast();
+            Flags.refuseIf(
+                    sizes.getLast() > bufferBytes,
+                    "--sizes has " + Sizes.format(sizes.getLast()) + ", which is larger than -e "
+                            + Sizes.format(bufferBytes));
+            return new SizeRange(sizes.getFirst(), bufferBytes, 0, 1, sizes);
+        }
         long min = minBytes != null ? minBytes : DEFAULT_MIN_BYTES;
         long max = maxBytes != null ? maxBytes : Math.max(min, DEFAULT_MAX_BYTES);
         long step = stepBytes != null ? stepBytes : 1 << 20;

@@ -94,6 +94,13 @@ final class SweepCommand extends MeasuringCommand {
     private List<String> floors = new ArrayList<>();
 
     @Option(
+            names = "--retest-of",
+            paramLabel = "TIME",
+            description =
+                    "Mark the run as a retest of the one that started then. It is held to no minimum bandwidth, and saves only the last --output.")
+    private @Nullable String retestOf;
+
+    @Option(
             names = {"-S", "--report_timestamps"},
             paramLabel = "0|1",
             description = "End each row with the time of day (0).")
@@ -151,6 +158,10 @@ final class SweepCommand extends MeasuringCommand {
 
     @Override
     OutputFiles files(List<Path> paths) {
+        if (retestOf != null) {
+            // A retest repeats the night's command line, and must leave the night's files alone.
+            return OutputFiles.of(paths.reversed().stream().limit(1).toList(), Optional.empty());
+        }
         OutputFiles named = OutputFiles.of(paths, Optional.ofNullable(ncclJson), columns());
         files = rccl.report(scope(), sizes.range()).map(named::with).orElse(named);
         return files;
@@ -178,8 +189,9 @@ final class SweepCommand extends MeasuringCommand {
                 rccl.delayUs(),
                 rccl.placements(),
                 Flags.isOn("-M", memoryReport) || job().asksForMemoryReport(),
-                floors.stream().map(BusbwFloor::parse).toList(),
-                minAverageBusbw());
+                retestOf == null ? floors.stream().map(BusbwFloor::parse).toList() : List.of(),
+                minAverageBusbw(),
+                Optional.ofNullable(retestOf));
     }
 
     private Scope scope() {
@@ -212,9 +224,9 @@ final class SweepCommand extends MeasuringCommand {
         }
     }
 
-    private static OptionalDouble minAverageBusbw() {
+    private OptionalDouble minAverageBusbw() {
         String text = System.getenv("NCCL_TESTS_MIN_BW");
-        if (text == null || text.isBlank()) {
+        if (text == null || text.isBlank() || retestOf != null) {
             return OptionalDouble.empty();
         }
         Flags.refuseIf(

@@ -6,6 +6,7 @@ import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Series;
+import collbench.bench.analysis.VisibleSlowdown;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -45,6 +46,18 @@ public final class PrometheusText {
         perRun("collbench_last_run_timestamp_seconds", "When the last run started.", run ->
                 (double) run.night().time().getEpochSecond());
         perRun("collbench_history_runs", "Earlier runs that it was judged by.", Judgement::earlierNights);
+        perRun(
+                "collbench_retests",
+                "Launches that measured its suspect sizes again.",
+                run -> run.night().retestCount());
+        declare("collbench_visible_slowdown_ratio", "The smallest ratio of times that would have shown.");
+        for (Judgement run : judgements) {
+            VisibleSlowdown visible = run.visible();
+            if (visible != null) {
+                sample("collbench_visible_slowdown_ratio", run, label("sizes", "all"), visible.allSizes());
+                sample("collbench_visible_slowdown_ratio", run, label("sizes", "one"), visible.oneSize());
+            }
+        }
         perPoint(
                 "collbench_time_seconds",
                 "Time of one operation.",

@@ -22,7 +22,8 @@ final class VerdictSection implements Section {
     private static boolean needsExplaining(Judgement run) {
         return run.verdict() != CheckStatus.PASS
                 || !run.doubts().isEmpty()
-                || !run.notes().isEmpty();
+                || !run.remarks().isEmpty()
+                || !run.changes().isEmpty();
     }
 
     private static Table table(List<SpeedChange> findings) {
@@ -49,18 +50,25 @@ final class VerdictSection implements Section {
         if (run.verdict() == CheckStatus.TOO_LITTLE_HISTORY) {
             blocks.add(new Block.Text("A verdict " + run.summary() + "."));
         }
+        if (run.verdict() == CheckStatus.CANNOT_TELL) {
+            blocks.add(new Block.Warning(Banner.capitalised(run.summary())));
+        }
         VerdictText.changesHeading(run).ifPresent(heading -> {
             blocks.add(new Block.Text(heading));
             blocks.add(new Block.Items(run.changes()));
         });
-        run.locateCommand().ifPresent(command -> {
+        LocateCommandLine.of(run).ifPresent(command -> {
             blocks.add(new Block.Text("To find the node or link:"));
             blocks.add(new Block.Command(command));
         });
         run.worstRegression()
                 .ifPresent(worst ->
                         blocks.add(new Block.Charts(List.of(HistorySection.chartOf(worst, nights, acceptances)))));
-        run.notes().forEach(note -> blocks.add(new Block.Note(Banner.capitalised(note))));
-        return new Card("Verdict: " + run.verdict().words(), run.verdict() != CheckStatus.TOO_LITTLE_HISTORY, blocks);
+        VerdictText.notes(run).forEach(note -> blocks.add(new Block.Note(Banner.capitalised(note))));
+        return new Card(
+                "Verdict: " + run.verdict().words(),
+                run.verdict() != CheckStatus.TOO_LITTLE_HISTORY
+                        || !run.remarks().isEmpty(),
+                blocks);
     }
 }

@@ -1,8 +1,14 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.Acceptance;
+import collbench.bench.analysis.History;
 import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.Remark;
 import collbench.bench.analysis.RunSummary;
+import collbench.bench.analysis.SpeedChange;
 import collbench.bench.text.Words;
+import collbench.core.Sizes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,13 +36,59 @@ public final class VerdictText {
             lines.add(heading);
             judgement.changes().forEach(change -> lines.add("  " + change));
         });
-        judgement
-                .locateCommand()
+        LocateCommandLine.of(judgement)
                 .ifPresent(command -> lines.addAll(List.of("To find the node or link:", "  " + command)));
-        judgement.notes().forEach(note -> lines.add("Note: " + note));
+        notes(judgement).forEach(note -> lines.add("Note: " + note));
         return lines.stream()
                 .map(line -> Templates.printable(line).replace('\n', ' ') + "\n")
                 .collect(Collectors.joining());
+    }
+
+    static List<String> notes(Judgement judgement) {
+        return judgement.remarks().stream().map(VerdictText::note).toList();
+    }
+
+    private static String note(Remark remark) {
+        return switch (remark) {
+            case Acceptance acceptance -> acceptance.toString();
+            case Remark.NoVerdict(String reason) -> reason;
+            case Remark.Unjudged(int points) ->
+                "not judged: " + Words.count(points, "point") + " that fewer than " + History.LEAST_NIGHTS
+                        + " earlier runs have measured";
+            case Remark.NearestSetup(int runs, List<String> differences) ->
+                "the nearest other set-up has " + Words.count(runs, "run") + ", and differs in "
+                        + String.join("; ", differences);
+            case Remark.OtherNodeCount(int nodes, int runs, double leastRatio) ->
+                "with too few runs on this number of nodes, bus bandwidth was judged against "
+                        + Words.count(runs, "run") + " on the nearest, " + Words.count(nodes, "node") + "; less than "
+                        + Words.change(leastRatio) + " does not count";
+            case Remark.MissingHosts(List<String> hosts, int nodes) ->
+                "missing since the last run on " + Words.count(nodes, "node") + ": " + Words.some(hosts);
+            case Remark.BaselineRaised(Instant time, int points, double ratio) ->
+                "the history's earlier runs were " + Words.change(ratio) + " at " + Words.count(points, "point")
+                        + "; since " + Words.minute(time) + " the faster runs after them are the baseline";
+            case Remark.Retested(int launches, List<Long> sizes, List<SpeedChange> flukes) ->
+                Words.count(launches, "retest") + " measured "
+                        + Words.some(sizes.stream().map(Sizes::format).toList())
+                        + " again"
+                        + (flukes.isEmpty()
+                                ? ""
+                                : ", and cleared the first launch's alarm about "
+                                        + Words.some(
+                                                flukes.stream()
+                                                        .map(VerdictText::subject)
+                                                        .toList(),
+                                                3,
+                                                "; "));
+            case Remark.RetestsSetAside(int launches) ->
+                "not used: " + Words.count(launches, "retest")
+                        + " with other hosts, network, buffer size or set-up than the first launch";
+        };
+    }
+
+    private static String subject(SpeedChange alarm) {
+        return "the " + alarm.metric().title + " of " + alarm.series().collective() + " at "
+                + Words.sizes(alarm.fromBytes(), alarm.toBytes());
     }
 
     /** Empty where nothing has changed and there is nothing to explain, or no good run to hold this one against. */

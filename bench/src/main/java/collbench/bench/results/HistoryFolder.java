@@ -79,11 +79,14 @@ public final class HistoryFolder {
         }
     }
 
-    /** Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's. */
+    /** Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's. Standard input is from now. */
     public static Instant timeOf(Path file, List<RunResult> runs) {
         String start = runs.getFirst().startTime();
         if (start != null) {
             return Instant.parse(start);
+        }
+        if (file.toString().equals("-")) {
+            return Instant.now();
         }
         Matcher date = DATE_IN_NAME.matcher(String.valueOf(file.getFileName()));
         try {
@@ -123,14 +126,19 @@ public final class HistoryFolder {
         } catch (IOException e) {
             throw BenchException.badInput(inside + ": " + ResultFiles.reason(e));
         }
+        return namedAfter(source, runs);
+    }
+
+    private Path namedAfter(Path source, List<RunResult> runs) {
         return folder.resolve(name(timeOf(source, runs), runs) + ".json");
     }
 
-    /** Recording the same file again changes nothing. */
-    public Path record(Path source, List<RunResult> runs) {
-        Path place = placeOf(source, runs);
+    /** A night and its retests go into one file. Recording the same runs again changes nothing. */
+    public Path record(Path source, List<RunResult> runs, List<RunResult> retests) {
+        List<RunResult> all = Stream.concat(runs.stream(), retests.stream()).toList();
+        Path place = retests.isEmpty() ? placeOf(source, runs) : namedAfter(source, all);
         if (!Files.exists(place)) {
-            AtomicFile.write(place, out -> ResultJson.write(dated(source, runs), out));
+            AtomicFile.write(place, out -> ResultJson.write(dated(source, all), out));
         }
         return place;
     }

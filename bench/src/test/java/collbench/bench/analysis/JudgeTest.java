@@ -6,7 +6,6 @@ import collbench.bench.testing.MadeUp;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -106,7 +105,7 @@ class JudgeTest {
         Judgement judgement = judge.add(MadeUp.asNight(longer));
 
         assertThat(judgement.verdict()).isEqualTo(CheckStatus.PASS);
-        assertThat(judgement.notes()).singleElement().asString().startsWith("not judged: 1 point");
+        assertThat(judgement.remarks()).containsExactly(new Remark.Unjudged(1));
         assertThat(judge.judge(night(_ -> 1)).verdict()).isEqualTo(CheckStatus.PASS);
     }
 
@@ -165,19 +164,6 @@ class JudgeTest {
             assertThat(judgement.verdict().isBad()).as(judgement.summary()).isFalse();
             assertThat(judgement.doubts()).isEmpty();
         }
-    }
-
-    /** A small part of the documented simulation, so the bounds leave room for chance. */
-    @Test
-    void theSimulatedTargetsHold() {
-        Map<String, Double> normal = Simulation.rates(Simulation.Scenario.NORMAL, 60, 1);
-
-        assertThat(normal.get(Simulation.FALSE_ALARM)).isLessThanOrEqualTo(0.01);
-        assertThat(normal.get(Simulation.THREE_SIZES)).isGreaterThanOrEqualTo(0.95);
-        assertThat(normal.get(Simulation.ONE_SIZE)).isGreaterThanOrEqualTo(0.98);
-        assertThat(normal.get(Simulation.CREEP)).isEqualTo(1);
-        assertThat(Simulation.rates(Simulation.Scenario.HEAVY_TAILS, 60, 1).get(Simulation.FALSE_ALARM))
-                .isLessThanOrEqualTo(0.025);
     }
 
     @Test

@@ -20,6 +20,8 @@ class BadInputTest {
             -b                               | --minbytes
             -b 8X                            | '8X' is not a size
             -b 2M -e 1M                      | -b 2 MiB is larger than -e 1 MiB
+            --sizes 3M,,4M                   | --sizes 3M,,4M: '' is not a size
+            --sizes 3M -e 1M                 | --sizes has 3 MiB, which is larger than -e 1 MiB
             -i 0                             | -i must be at least 1
             -i 1 -e 1G                       | more than 1000000 sizes
             -f 1.5                           | --stepfactor

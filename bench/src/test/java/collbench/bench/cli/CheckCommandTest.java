@@ -14,23 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.w3c.dom.Element;
 
-class CheckCommandTest {
+class CheckCommandTest extends CheckFixture {
     private static final String AWKWARD = "<b>&\"x\\\n\u0001'é";
-
-    @TempDir
-    Path folder;
-
-    @TempDir
-    Path history;
 
     @BeforeEach
     void fillTheHistory() {
@@ -57,7 +49,7 @@ class CheckCommandTest {
                 .contains("nccl: 2.27.7 -> 2.28.3", "transport: IB -> Socket", "NCCL_ALGO: (unset) -> Tree")
                 .contains("new hosts: node20, node21")
                 .contains(
-                        "mpirun -np 8 --host node20:4,node21:4 java -jar ",
+                        "mpirun -np 8 --host node20:4,node21:4 env NCCL_ALGO=Tree ",
                         "bench.jar locate -b 1G -e 1G --backend nccl\n");
     }
 
@@ -194,7 +186,7 @@ class CheckCommandTest {
         String log = Files.readString(Path.of("src/test/resources/logs/current.log"));
         Path logs = Files.createDirectory(folder.resolve("logs"));
         for (int day = 1; day <= 5; day++) {
-            Files.writeString(logs.resolve("2026-02-0" + day + ".log"), log);
+            Files.writeString(logs.resolve("2026-02-0" + day + ".log"), log.replace("26843.5", "2684" + day + ".5"));
         }
         Path tonight = Files.writeString(folder.resolve("tonight.log"), log.replace("26843.5", "36843.5"));
 
@@ -261,20 +253,5 @@ class CheckCommandTest {
         run.settings.put("NCCL_ALGO", "Tree");
         run.transport = "Socket";
         return run;
-    }
-
-    private Path save(RunResult.Builder run) {
-        return MadeUp.save(run, folder.resolve("run.json"));
-    }
-
-    private Outcome check(RunResult.Builder run, Object... more) {
-        return bench(Stream.concat(Stream.of("check", save(run), "--history", history), Stream.of(more))
-                .toArray());
-    }
-
-    private List<Path> files(String ending) throws IOException {
-        try (Stream<Path> files = Files.list(history)) {
-            return files.filter(file -> file.toString().endsWith(ending)).toList();
-        }
     }
 }

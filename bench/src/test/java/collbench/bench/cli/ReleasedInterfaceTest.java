@@ -67,7 +67,8 @@ public class ReleasedInterfaceTest {
     void aHistoryKeepsItsRunsAndItsAcceptedLevel() {
         Outcome verdict = bench("check", RELEASED.resolve("night.json"), "--history", RELEASED.resolve("history"));
 
-        assertThat(verdict.exits(0).out()).contains("6 earlier runs", "new firmware");
+        // The release passed this night, though these runs are too noisy to show a slowdown of 50%.
+        assertThat(verdict.exits(5).out()).contains("cannot tell", "6 earlier runs", "new firmware");
         assertThat(verdict.err()).doesNotContain("skipped");
     }
 

@@ -6,6 +6,7 @@ import collbench.bench.engine.measure.SizeRange;
 import collbench.bench.results.Placements;
 import collbench.core.result.Method;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
@@ -15,6 +16,7 @@ import java.util.OptionalDouble;
  * @param delayUs rccl-tests' {@code -q}: the pause after each out-of-place point
  * @param memoryReport {@code -M}
  * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
+ * @param retestOf the start time of the run that this one measures again
  */
 public record SweepOptions(
         Scope scope,
@@ -26,4 +28,5 @@ public record SweepOptions(
         Placements placements,
         boolean memoryReport,
         List<BusbwFloor> floors,
-        OptionalDouble minAverageBusbwGbS) {}
+        OptionalDouble minAverageBusbwGbS,
+        Optional<String> retestOf) {}

@@ -1,0 +1,106 @@
+package collbench.bench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.Retests;
+import collbench.bench.analysis.RunSummary;
+import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.results.AtomicFile;
+import collbench.bench.results.Runs;
+import collbench.core.result.Method;
+import collbench.core.result.Point;
+import collbench.core.result.RunResult;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How {@code check} takes a night's retests, and asks for another. */
+final class RetestOptions {
+    @Option(
+            names = "--retest",
+            paramLabel = "FILE",
+            description =
+                    "A later launch that measured some of the run's sizes again. The verdict rests on all, and they are recorded as one night. Repeatable.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--next-retest",
+            paramLabel = "FILE",
+            description =
+                    "If another launch would help, write the options to add to its sweep here, and exit 5 with nothing recorded or saved. Otherwise empty the file.")
+    private @Nullable Path next;
+
+    void checkWritable() {
+        if (next != null) {
+            AtomicFile.checkWritable(next);
+        }
+    }
+
+    /** The retests of {@code night}, each marked as one. */
+    List<RunResult> read(List<RunResult> night, InputOptions input) {
+        Optional<Instant> start =
+                Optional.ofNullable(night.getFirst().startTime()).map(Instant::parse);
+        List<RunResult> retests = new ArrayList<>();
+        Set<List<Point>> launches = new HashSet<>(List.of(night.getFirst().points()));
+        for (Path file : files) {
+            for (RunResult run : input.readSweeps(file)) {
+                RunResult.Builder retest = Runs.copyOf(run);
+                String owner = retest.labels.computeIfAbsent(
+                        Retests.LABEL, _ -> start.map(Instant::toString).orElse(""));
+                Flags.refuseIf(
+                        start.isPresent() && !owner.equals(start.get().toString()),
+                        "--retest " + file + " belongs to another run, of " + owner);
+                Flags.refuseIf(
+                        !run.points().isEmpty() && !launches.add(run.points()),
+                        "--retest " + file + " is a copy of a launch that is given already");
+                retests.add(retest.build());
+            }
+        }
+        return retests;
+    }
+
+    /** Whether the verdict is put off until after another launch. */
+    boolean askForAnother(List<Judgement> judgements) {
+        if (next == null) {
+            return false;
+        }
+        Judgement worst = judgements.getFirst();
+        RunSummary night = worst.night();
+        Method method = night.invocation().method();
+        if (method == null || worst.suspectBytes().isEmpty()) {
+            AtomicFile.write(next, _ -> {});
+            return false;
+        }
+        List<Long> sizes = asRequested(worst.suspectBytes(), night, method);
+        String words = "--sizes " + sizes.stream().map(String::valueOf).collect(Collectors.joining(",")) + " -e "
+                + Math.max(method.maxBytes(), sizes.getLast()) + " --retest-of " + night.time() + "\n";
+        AtomicFile.write(next, file -> file.write(words.getBytes(UTF_8)));
+        return true;
+    }
+
+    /** A point's size is rounded down from the one that was asked for, and asking for that may round it again. */
+    private static List<Long> asRequested(List<Long> bytes, RunSummary night, Method method) {
+        NavigableSet<Long> requested = new TreeSet<>(night.invocation()
+                .option("--sizes")
+                .map(SizeOptions::parse)
+                .orElseGet(() -> method.stepFactor() == 1 && method.stepBytes() == 0
+                        ? bytes
+                        : new SizeRange(method.minBytes(), method.maxBytes(), method.stepBytes(), method.stepFactor())
+                                .sizes()));
+        return bytes.stream()
+                .map(size -> Objects.requireNonNullElse(requested.ceiling(size), size))
+                .distinct()
+                .toList();
+    }
+}
