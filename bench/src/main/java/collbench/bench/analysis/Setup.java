@@ -143,7 +143,8 @@ public record Setup(Map<String, String> parts) {
         if (method == null) {
             return run.tool().equals(Runs.OSU) ? "OSU's loop" : NOT_STATED;
         }
-        return (method.iterations() == null ? "adaptive batches" : "-n " + method.iterations())
+        return (run.soak() == null ? "" : "soak in ")
+                + (method.iterations() == null ? "adaptive batches" : "-n " + method.iterations())
                 + flag("-t", method.threads(), 1)
                 + flag("-g", method.gpusPerThread(), 1)
                 + flag("-m", method.aggregatedIterations(), 1)

@@ -13,6 +13,7 @@ final class Commands {
     static {
         BY_NAME.put("doctor", () -> new DoctorCommand());
         BY_NAME.put("locate", () -> new LocateCommand());
+        BY_NAME.put("soak", () -> new SoakCommand());
         BY_NAME.put("overhead", () -> new OverheadCommand());
         BY_NAME.put("compare", () -> new CompareCommand());
         BY_NAME.put("ab", () -> new AbCommand());

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class ResultSaver implements RunListener {
     /** Saving may take a twentieth of the run at most, however large the result and slow the file system. */
     private static final int RUN_TIME_PER_SAVE_TIME = 20;
+
+    /** But one slow save must not leave a killed job with a result that is over a minute old. */
+    private static final long LONGEST_PAUSE_NS = 30_000_000_000L;
     /** The first save also loads the writers, so its time says nothing of the next one's. */
     private static final long LONGEST_EARLY_PAUSE_NS = 200_000_000;
 
@@ -39,7 +42,7 @@ final class ResultSaver implements RunListener {
 
     @Override
     public void event(RunEvent event) {
-        if (event instanceof RunEvent.Measuring) {
+        if (event instanceof RunEvent.Measuring || event instanceof RunEvent.Checkpoint) {
             checkpoint();
         }
     }
@@ -81,7 +84,7 @@ final class ResultSaver implements RunListener {
         if (soFar != null && lastWord == null && startNs - nextSaveNs >= 0) {
             saveWhatCanBe(soFar.get());
             lastSaveNs = System.nanoTime() - startNs;
-            long pauseNs = RUN_TIME_PER_SAVE_TIME * lastSaveNs;
+            long pauseNs = Math.min(RUN_TIME_PER_SAVE_TIME * lastSaveNs, LONGEST_PAUSE_NS);
             nextSaveNs = System.nanoTime() + (++saves == 1 ? Math.min(pauseNs, LONGEST_EARLY_PAUSE_NS) : pauseNs);
         }
     }

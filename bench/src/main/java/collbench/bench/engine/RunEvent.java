@@ -13,6 +13,9 @@ public interface RunEvent {
 
     record TableEnded() implements RunEvent {}
 
+    /** The result has grown by something other than points, and should be saved. */
+    record Checkpoint() implements RunEvent {}
+
     /** A line of the command's own output. */
     record Line(String text) implements RunEvent {}
 

@@ -23,6 +23,10 @@ public record Finding(Kind kind, String text) {
         /** {@code --min-busbw}. */
         BELOW_FLOOR(ExitStatus.FINDING),
         SLOW(ExitStatus.FINDING),
+        /** A link's error counters moved, or a GPU's memory had an error that it could not correct. */
+        HARDWARE_ERRORS(ExitStatus.FINDING),
+        STALL(ExitStatus.FINDING),
+        DRIFT(ExitStatus.FINDING),
         NOT_JUDGED(ExitStatus.TOO_LITTLE_HISTORY);
 
         private final ExitStatus exitStatus;

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings the environment variables that configure the libraries
  * @param portCounters for each RDMA port that was up
  * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
+ * @param stalls the longest that a {@code soak} had, which stand only with one
  */
 public record RunResult(
         int schema,
@@ -55,6 +56,8 @@ public record RunResult(
         List<PortCounters> portCounters,
         @Nullable List<Suspect> suspects,
         @Nullable Survey survey,
+        @Nullable List<StallEvent> stalls,
+        @Nullable SoakLog soak,
         List<Point> points) {
     public static final int SCHEMA = 1;
     public static final String COLLBENCH = "collbench";
@@ -62,6 +65,7 @@ public record RunResult(
     public RunResult {
         // An absent list is read as an empty one, which here would say that nobody was found slow.
         suspects = survey == null ? null : suspects;
+        stalls = soak == null ? null : stalls;
         findings = verdict == null ? null : findings;
     }
 
@@ -131,6 +135,8 @@ public record RunResult(
                 portCounters,
                 suspects,
                 survey,
+                null,
+                null,
                 points);
     }
 
@@ -165,6 +171,8 @@ public record RunResult(
         public final List<PortCounters> portCounters = new ArrayList<>();
         public @Nullable List<Suspect> suspects;
         public @Nullable Survey survey;
+        public @Nullable List<StallEvent> stalls;
+        public @Nullable SoakLog soak;
         public final List<Point> points = new ArrayList<>();
 
         public RunResult build() {
@@ -199,6 +207,8 @@ public record RunResult(
                     List.copyOf(portCounters),
                     suspects,
                     survey,
+                    stalls,
+                    soak,
                     List.copyOf(points));
         }
     }

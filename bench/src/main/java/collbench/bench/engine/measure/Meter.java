@@ -5,6 +5,8 @@ import collbench.bench.engine.timing.BatchPass;
 import collbench.bench.engine.timing.BatchPass.Limits;
 import collbench.bench.engine.timing.CacheFlushing;
 import collbench.bench.engine.timing.Jmh;
+import collbench.bench.engine.timing.ObservedPass;
+import collbench.bench.engine.timing.Pass;
 import collbench.bench.engine.timing.RotatingTensor;
 import collbench.bench.engine.timing.TailPass;
 import collbench.bench.engine.timing.TimedLoop;
@@ -19,10 +21,13 @@ import collbench.core.collective.Collective;
 import collbench.core.collective.Workload;
 import collbench.core.result.Method;
 import collbench.core.result.Point;
+import collbench.core.result.StallEvent.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** Measures the points of one collective, algorithm, type and operation, by the rule in docs/method.md. */
 public final class Meter {
@@ -138,10 +143,24 @@ public final class Meter {
 
     /** Every worker calls it together. Only the one that leads gets each rank's own figures. */
     public Point measure(Workload work) {
+        Limits limits = method.iterations() != null ? Limits.ONE_BATCH : Limits.adaptive(sampling.budgetNs());
+        return measure(work, limits, (_, pass) -> pass);
+    }
+
+    /** With batches up to {@code limits}. {@code ended} hears of each step before the check, outside the timed region. */
+    public Point measure(Workload work, Limits limits, Consumer<Step> ended) {
+        return measure(work, limits, (step, pass) -> {
+            if (step == Step.BATCH) {
+                ended.accept(Step.PREPARING);
+            }
+            return new ObservedPass(pass, () -> ended.accept(step));
+        });
+    }
+
+    private Point measure(Workload work, Limits limits, BiFunction<Step, Pass, Pass> observed) {
         enter("timing", work);
         try (Trial trial = new Trial(work)) {
             checker.fill(trial.calls, false);
-            Limits limits = method.iterations() != null ? Limits.ONE_BATCH : Limits.adaptive(sampling.budgetNs());
             PointAssembler assembler = new PointAssembler(group.job(), work, algorithm.label(), method.cpuTime());
             List<BatchPass> batches = new ArrayList<>();
             int samples = tailSamples() == 0 ? 0 : tailSamples() + sampling.tailSkip();
@@ -149,18 +168,10 @@ public final class Meter {
             Jmh.run(
                     Math.max(limits.mostInvocations(1), TailPass.mostInvocations(samples)),
                     List.of(
-                            () -> keep(batches, settled(trial, trial.batches(iterations(trial), limits))),
-                            () -> keep(
-                                    tails,
-                                    new TailPass(
-                                            trial.operation,
-                                            group,
-                                            trial.slots,
-                                            tailSamples(),
-                                            sampling.tailSkip(),
-                                            sampling.tailSamples().isPresent()
-                                                    ? Long.MAX_VALUE
-                                                    : sampling.budgetNs()))));
+                            () -> observed.apply(
+                                    Step.BATCH,
+                                    keep(batches, settled(trial, trial.batches(iterations(trial), limits)))),
+                            () -> observed.apply(Step.SINGLE_OPERATION, keep(tails, tails(trial)))));
             enter("checking", work);
             Optional<Checker.Validation> validation = check(trial);
             return assembler.point(
@@ -171,6 +182,11 @@ public final class Meter {
                     validation,
                     trial.operation.note());
         }
+    }
+
+    private TailPass tails(Trial trial) {
+        long budgetNs = sampling.tailSamples().isPresent() ? Long.MAX_VALUE : sampling.budgetNs();
+        return new TailPass(trial.operation, group, trial.slots, tailSamples(), sampling.tailSkip(), budgetNs);
     }
 
     private int tailSamples() {

@@ -50,14 +50,10 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
         Point.Builder point = new Point.Builder(ofTimeAlone(work, algorithm, timeUs));
         point.timeUs = shown.medianNs() / batchNsPerUs;
         point.wrong = validation.map(Checker.Validation::wrong).orElse(null);
-        point.p50Us = tail.percentileUs(50);
-        point.p99Us = tail.percentileUs(99);
-        point.p999Us = tail.percentileUs(99.9);
-        point.maxUs = tail.maxUs();
+        tail.describe(point);
         point.note = note.orElse(null);
         point.firstWrong = validation.flatMap(Checker.Validation::first).orElse(null);
         point.batches = batches;
-        point.tail = tail.summary();
         point.perRank = perRank;
         return point.build();
     }

@@ -34,6 +34,15 @@ public final class PortWatch {
         atStart.values().removeIf(Map::isEmpty);
     }
 
+    public static PortWatch ofThisHost(boolean readsForHost) {
+        return new PortWatch(Sysfs.ofThisHost(), readsForHost);
+    }
+
+    /** Whether a counter that moved is a cause for alarm. */
+    public static boolean isError(String counter) {
+        return !ErrorCounters.isRetransmission(counter);
+    }
+
     /** Every worker calls it together. */
     public void record(Session session, RunListener listener) {
         session.progress().phase("reading the port counters");
@@ -43,6 +52,11 @@ public final class PortWatch {
     }
 
     List<PortCounters> gather(Job job, String host) {
+        return Records.gatherAll(job, moved(host));
+    }
+
+    /** This host's ports, since the start. */
+    public List<PortCounters> moved(String host) {
         List<PortCounters> mine = new ArrayList<>();
         atStart.forEach((port, before) -> {
             Map<String, Long> moved = new TreeMap<>();
@@ -58,14 +72,14 @@ public final class PortWatch {
             moved.values().removeIf(count -> count == 0);
             mine.add(new PortCounters(host, port.device(), port.number(), moved, saturated));
         });
-        return Records.gatherAll(job, mine);
+        return mine;
     }
 
     static Optional<String> warning(List<PortCounters> all) {
         List<String> moved = new ArrayList<>();
         for (PortCounters port : all) {
             port.moved().forEach((name, count) -> {
-                if (!ErrorCounters.isRetransmission(name)) {
+                if (isError(name)) {
                     moved.add(port.host() + " " + port.device() + ":" + port.port() + " " + name + " +" + count);
                 }
             });

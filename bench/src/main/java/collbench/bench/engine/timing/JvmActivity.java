@@ -39,7 +39,7 @@ final class JvmActivity {
         return (totalNs() - beforeNs) * UNDISTURBED_SHARE > measuredNs;
     }
 
-    private long totalNs() {
+    long totalNs() {
         long total = 0;
         for (long clock : CLOCKS) {
             if (clockGettime.set(0, clock).invoke(0) == 0) {

@@ -23,10 +23,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The tables of a sweep once the backend is known, and what had to be left out of them. The same on all workers. */
-record SweepPlan(List<Table> tables, List<Skip> skipped) {
-    record Table(Collective collective, Algorithm algorithm, List<SizeSeries> series) {}
+public record SweepPlan(List<Table> tables, List<Skip> skipped) {
+    public record Table(Collective collective, Algorithm algorithm, List<SizeSeries> series) {}
 
-    static SweepPlan of(Scope scope, List<Long> sizes, boolean graphs, RankGroup group) {
+    public static SweepPlan of(Scope scope, List<Long> sizes, boolean graphs, RankGroup group) {
         SweepPlan plan = new SweepPlan(new ArrayList<>(), new ArrayList<>());
         int smallestGroup = (int) -group.job().max(-group.communicator().size());
         if (scope.root().orElse(0) >= smallestGroup) {
