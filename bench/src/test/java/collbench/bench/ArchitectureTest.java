@@ -91,7 +91,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             engine     | node text
-            experiment | engine node analysis results text
+            experiment | engine doctor node analysis results text
             doctor     | engine node text
             report     | analysis results text
             analysis   | results text

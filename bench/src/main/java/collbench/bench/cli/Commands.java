@@ -12,6 +12,7 @@ final class Commands {
 
     static {
         BY_NAME.put("doctor", () -> new DoctorCommand());
+        BY_NAME.put("certify", () -> new CertifyCommand());
         BY_NAME.put("locate", () -> new LocateCommand());
         BY_NAME.put("soak", () -> new SoakCommand());
         BY_NAME.put("overhead", () -> new OverheadCommand());

@@ -48,6 +48,9 @@ final class InputOptions extends Invocation {
                 runs.stream().anyMatch(run -> run.survey() != null),
                 file + " is a result of locate, which gives its own verdict; a history holds sweeps");
         Flags.refuseIf(
+                runs.stream().anyMatch(run -> run.certificate() != null),
+                file + " is a result of certify, which gives its own verdict; a history holds sweeps");
+        Flags.refuseIf(
                 runs.stream().anyMatch(run -> run.soak() != null),
                 file + " is a result of soak, which gives its own verdict; a history holds sweeps");
         return runs;

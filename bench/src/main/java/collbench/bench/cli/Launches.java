@@ -101,6 +101,9 @@ final class Launches {
         Flags.refuseIf(
                 runs.stream().anyMatch(run -> run.survey() != null),
                 file + " is a result of locate, which has pairs of ranks and no sweep; report or export shows them");
+        Flags.refuseIf(
+                runs.stream().anyMatch(run -> run.certificate() != null),
+                file + " is a result of certify, which has checks and no sweep; report or export shows them");
         return runs;
     }
 

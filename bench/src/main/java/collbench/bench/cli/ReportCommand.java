@@ -14,6 +14,7 @@ import collbench.bench.analysis.Setup;
 import collbench.bench.analysis.Side;
 import collbench.bench.report.HtmlReport;
 import collbench.bench.report.ReportInput;
+import collbench.bench.report.Sheet;
 import collbench.bench.results.AtomicFile;
 import collbench.bench.results.HistoryFolder;
 import collbench.core.ExitStatus;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,6 +53,7 @@ final class ReportCommand implements Callable<ExitStatus> {
     private final List<RunGroup> launches = new ArrayList<>();
     private final List<Gap> slowRuns = new ArrayList<>();
     private final List<List<Judgement>> timelines = new ArrayList<>();
+    private @Nullable Sheet sheet;
 
     @Override
     public ExitStatus call() {
@@ -59,7 +62,13 @@ final class ReportCommand implements Callable<ExitStatus> {
         Flags.refuseIf(paths.isEmpty() && !given.isGiven(), "report needs files, a folder, or --group NAME=PATH");
         AtomicFile.checkWritable(output);
         ReportInput report = given.isGiven() ? ofGroups() : ofPaths();
-        AtomicFile.write(output, out -> HtmlReport.write(report, out));
+        AtomicFile.write(output, out -> {
+            if (sheet == null) {
+                HtmlReport.write(report, out);
+            } else {
+                sheet.writeHtml(out);
+            }
+        });
         input.out().println("Wrote " + output);
         return ExitStatus.OK;
     }
@@ -102,6 +111,12 @@ final class ReportCommand implements Callable<ExitStatus> {
 
     private void addFile(Path file, List<HistoryFolder> folders, History past) {
         List<RunResult> runs = folders.isEmpty() ? input.read(file) : input.readNamed(file);
+        if (runs.stream().anyMatch(run -> run.certificate() != null)) {
+            Flags.refuseIf(
+                    paths.size() > 1 || runs.size() > 1 || options.hasFloors(),
+                    file + " is a result of certify, whose sheet stands alone; give report nothing else");
+            sheet = new Sheet(runs.getFirst());
+        }
         List<RunGroup> groups = options.groups(file, runs);
         launches.addAll(Side.launchesIn(file, runs));
         for (RunGroup group : groups) {

@@ -1,6 +1,7 @@
 package collbench.bench.report;
 
 import collbench.bench.results.AtomicFile;
+import collbench.bench.results.CheckCsv;
 import collbench.bench.results.HistogramLog;
 import collbench.bench.results.NcclJsonFiles;
 import collbench.bench.results.NcclTable;
@@ -25,19 +26,30 @@ public final class OutputFiles {
         void write(RunResult run, OutputStream out) throws IOException;
     }
 
-    private record Format(String ending, Writer writer) {}
+    private record Format(String ending, Writer writer) {
+        Format(String ending, Writer usual, Writer ofCertify) {
+            this(ending, (run, out) -> (run.certificate() == null ? usual : ofCertify).write(run, out));
+        }
+    }
 
     private record Output(Path path, Format format) {}
 
     /** Lambdas, since a method reference would load a writer and part of its library in every rank at start-up. */
     private static final List<Format> FORMATS = List.of(
             new Format(".json", (run, out) -> ResultJson.write(run, out)),
-            new Format(".csv", (run, out) -> ResultCsv.write(List.of(run), out)),
+            new Format(
+                    ".csv",
+                    (run, out) -> ResultCsv.write(List.of(run), out),
+                    (run, out) -> CheckCsv.write(List.of(run), out)),
             new Format(".hlog", (run, out) -> HistogramLog.write(run, out)),
-            new Format(".xml", (run, out) -> RunReports.junit(run, out)),
-            new Format(".prom", (run, out) -> RunReports.prometheus(run, out)),
-            new Format(".md", (run, out) -> MarkdownReport.write(run, out)),
-            new Format(".html", (run, out) -> RunReports.html(run, out)));
+            new Format(".xml", (run, out) -> RunReports.junit(run, out), (run, out) -> SheetReports.junit(run, out)),
+            new Format(
+                    ".prom",
+                    (run, out) -> RunReports.prometheus(run, out),
+                    (run, out) -> SheetReports.prometheus(run, out)),
+            new Format(
+                    ".md", (run, out) -> MarkdownReport.write(run, out), (run, out) -> SheetReports.markdown(run, out)),
+            new Format(".html", (run, out) -> RunReports.html(run, out), (run, out) -> new Sheet(run).writeHtml(out)));
 
     private final List<Output> outputs;
     private final Optional<NcclJsonFiles> ncclJson;

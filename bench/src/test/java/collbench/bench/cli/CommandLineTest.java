@@ -18,7 +18,7 @@ class CommandLineTest {
     void helpOpensWithTheCommandsAndExamplesAndThenGroupsTheFlags() {
         String help = InProcess.bench("--help").exits(0).out();
 
-        assertThat(help.lines().limit(22).collect(Collectors.joining("\n")))
+        assertThat(help.lines().limit(Commands.BY_NAME.size() + 11).collect(Collectors.joining("\n")))
                 .containsSubsequence("Commands:", "locate", "check", "Examples:", "-g 8", "mpirun", "--record");
         assertThat(help)
                 .containsSubsequence(

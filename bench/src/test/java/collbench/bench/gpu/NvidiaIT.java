@@ -174,7 +174,7 @@ class NvidiaIT {
     }
 
     /** NCCL lets ranks share a GPU if each claims a host of its own. They then talk over loopback. */
-    private static Launch asHosts(int ranks, String words) {
+    static Launch asHosts(int ranks, String words) {
         return Launch.bench(words)
                 .ranks(ranks)
                 .env("NCCL_IB_DISABLE", 1)

@@ -27,6 +27,8 @@ public record Finding(Kind kind, String text) {
         HARDWARE_ERRORS(ExitStatus.FINDING),
         STALL(ExitStatus.FINDING),
         DRIFT(ExitStatus.FINDING),
+        /** What {@code doctor} finds, or a GPU's link that is down. */
+        FAULT(ExitStatus.FINDING),
         NOT_JUDGED(ExitStatus.TOO_LITTLE_HISTORY);
 
         private final ExitStatus exitStatus;

@@ -1,9 +1,11 @@
 package collbench.core.result;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param portCounters for each RDMA port that was up
  * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
  * @param stalls the longest that a {@code soak} had, which stand only with one
+ * @param checks those that {@code certify} judged, which stand only with a {@code certificate}
  */
 public record RunResult(
         int schema,
@@ -58,6 +61,8 @@ public record RunResult(
         @Nullable Survey survey,
         @Nullable List<StallEvent> stalls,
         @Nullable SoakLog soak,
+        @Nullable List<Check> checks,
+        @Nullable Certificate certificate,
         List<Point> points) {
     public static final int SCHEMA = 1;
     public static final String COLLBENCH = "collbench";
@@ -67,6 +72,16 @@ public record RunResult(
         suspects = survey == null ? null : suspects;
         stalls = soak == null ? null : stalls;
         findings = verdict == null ? null : findings;
+        checks = certificate == null || checks == null ? null : List.copyOf(checks);
+    }
+
+    /** With those that could not be judged, by scope. None unless the run is of {@code certify}. */
+    public List<Check> allChecks() {
+        return certificate == null || checks == null
+                ? List.of()
+                : Stream.concat(checks.stream(), certificate.unjudged().stream())
+                        .sorted(Comparator.comparing(Check::scope))
+                        .toList();
     }
 
     /** None where the run has no verdict. */
@@ -137,6 +152,8 @@ public record RunResult(
                 survey,
                 null,
                 null,
+                null,
+                null,
                 points);
     }
 
@@ -173,6 +190,8 @@ public record RunResult(
         public @Nullable Survey survey;
         public @Nullable List<StallEvent> stalls;
         public @Nullable SoakLog soak;
+        public @Nullable List<Check> checks;
+        public @Nullable Certificate certificate;
         public final List<Point> points = new ArrayList<>();
 
         public RunResult build() {
@@ -209,6 +228,8 @@ public record RunResult(
                     survey,
                     stalls,
                     soak,
+                    checks,
+                    certificate,
                     List.copyOf(points));
         }
     }

@@ -75,7 +75,7 @@ public final class PortWatch {
         return mine;
     }
 
-    static Optional<String> warning(List<PortCounters> all) {
+    public static Optional<String> warning(List<PortCounters> all) {
         List<String> moved = new ArrayList<>();
         for (PortCounters port : all) {
             port.moved().forEach((name, count) -> {

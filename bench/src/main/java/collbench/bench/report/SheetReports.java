@@ -1,0 +1,134 @@
+package collbench.bench.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import collbench.bench.text.Words;
+import collbench.core.result.Certificate;
+import collbench.core.result.Check;
+import collbench.core.result.Finding;
+import collbench.core.result.RunResult;
+import collbench.core.result.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** A result of {@code certify} as Markdown, JUnit and Prometheus. */
+final class SheetReports {
+    private SheetReports() {}
+
+    static void markdown(RunResult run, OutputStream out) throws IOException {
+        Sheet sheet = new Sheet(run);
+        Markdown text = new Markdown();
+        text.title("Rack acceptance sheet: " + Sheet.words(sheet.verdict()));
+        text.paragraph(sheet.headline());
+        for (Sheet.Part part : sheet.parts()) {
+            text.heading(part.heading());
+            if (part.rows().isEmpty()) {
+                text.items(part.items());
+            } else {
+                text.table(new Block.Table(
+                        part.columns(),
+                        part.rows().stream().map(Sheet.Row::cells).toList()));
+            }
+        }
+        out.write(text.toString().getBytes(UTF_8));
+    }
+
+    /** A test for the verdict, one for each check, and a skipped one for each thing that was not tested. */
+    static void junit(RunResult run, OutputStream out) throws IOException {
+        Sheet sheet = new Sheet(run);
+        List<String> findings = run.allFindings().stream().map(Finding::text).toList();
+        List<JUnitXml.Case> cases = new ArrayList<>();
+        cases.add(test(
+                "verdict",
+                sheet.verdict(),
+                findings.isEmpty() ? sheet.headline() : findings.getFirst(),
+                sheet.headline() + "\n" + String.join("\n", findings)));
+        for (Check check : run.allChecks()) {
+            String detail = Words.plain(check.measuredGbS()) + " GB/s"
+                    + (check.expectedGbS() == null
+                            ? ""
+                            : ", expected " + Words.plain(check.expectedGbS()) + " from " + check.expectedFrom())
+                    + "; " + Sheet.result(check);
+            cases.add(test(check.title(), check.verdict(), detail, detail));
+        }
+        run.skipped()
+                .forEach(skip -> cases.add(test("not tested: " + skip.what(), Verdict.UNKNOWN, "", skip.reason())));
+        JUnitXml.Suite suite = new JUnitXml.Suite(
+                "collbench: certify",
+                requireNonNull(run.startTime()).replaceFirst("(\\.\\d+)?Z$", ""),
+                "not judged",
+                cases,
+                cases.stream().filter(test -> !test.failure().isEmpty()).count(),
+                cases.stream().filter(JUnitXml.Case::skipped).count());
+        Templates.write("junit.xml", Map.of("suites", List.of(suite)), out);
+    }
+
+    private static JUnitXml.Case test(String name, Verdict verdict, String failure, String detail) {
+        return new JUnitXml.Case(
+                name, verdict == Verdict.FAIL ? List.of(failure) : List.of(), detail, verdict == Verdict.UNKNOWN);
+    }
+
+    /** After the metrics that every run has. */
+    static void prometheus(RunResult run, OutputStream out) throws IOException {
+        RunReports.prometheus(run, out);
+        Certificate certificate = requireNonNull(run.certificate());
+        StringBuilder text = new StringBuilder();
+        Function<Check, String> labels =
+                check -> (label("scope", check.scope().label()) + label("check", check.title()));
+        gauge(
+                text,
+                "measured_bytes_per_second",
+                "What a check measured.",
+                run.allChecks(),
+                labels,
+                check -> check.measuredGbS() * 1e9);
+        gauge(
+                text,
+                "expected_bytes_per_second",
+                "What it was held against.",
+                run.allChecks().stream()
+                        .filter(check -> check.expectedGbS() != null)
+                        .toList(),
+                labels,
+                check -> requireNonNull(check.expectedGbS()) * 1e9);
+        gauge(
+                text,
+                "passed",
+                "1 if it passed and 0 if it failed; absent if that cannot be told.",
+                requireNonNull(run.checks()),
+                labels,
+                check -> check.verdict() == Verdict.PASS ? 1 : 0);
+        gauge(
+                text,
+                "host_slow",
+                "1 for a host with a fault of its own.",
+                certificate.inventory(),
+                host -> label("host", host.name()),
+                host -> certificate.slowHosts().contains(host.name()) ? 1 : 0);
+        out.write(text.toString().getBytes(UTF_8));
+    }
+
+    private static <T> void gauge(
+            StringBuilder text,
+            String ending,
+            String help,
+            List<T> items,
+            Function<T, String> labels,
+            ToDoubleFunction<T> value) {
+        String name = "collbench_certify_" + ending;
+        text.append("# HELP " + name + " " + help + "\n# TYPE " + name + " gauge\n");
+        items.forEach(item -> text.append(
+                name + "{" + labels.apply(item).substring(1) + "} " + Math.round(value.applyAsDouble(item)) + "\n"));
+    }
+
+    private static String label(String name, String value) {
+        return "," + name + "=\""
+                + Templates.printable(value).replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n") + "\"";
+    }
+}
