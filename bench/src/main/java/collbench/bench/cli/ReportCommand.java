@@ -1,5 +1,6 @@
 package collbench.bench.cli;
 
+import collbench.bench.analysis.Acceptance;
 import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Fleet;
@@ -21,7 +22,9 @@ import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -145,8 +148,21 @@ final class ReportCommand implements Callable<ExitStatus> {
                 .filter(group -> group.setup().equals(setup))
                 .toList();
         launches.addAll(groups.reversed());
-        slowRuns.addAll(Fleet.slowRuns(past.nightsOf(setup)));
+        slowRuns.addAll(Fleet.slowRuns(sinceAccepted(setup, past)));
         addTimeline(timeline, groups.subList(0, 1));
+    }
+
+    /** A level that was accepted is not slow for being below the one before it. */
+    private static List<RunSummary> sinceAccepted(Setup setup, History past) {
+        Instant since = past.acceptances().stream()
+                .map(Acceptance::night)
+                .filter(night -> night.setup().equals(setup))
+                .map(RunSummary::time)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+        return past.nightsOf(setup).stream()
+                .filter(night -> !night.time().isBefore(since))
+                .toList();
     }
 
     private void addTimeline(List<Judgement> timeline, List<RunGroup> groups) {

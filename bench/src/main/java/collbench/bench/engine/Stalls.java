@@ -13,7 +13,9 @@ import java.util.stream.Collectors;
 
 /** The sizes at which some batches took far longer than most, which a median hides. */
 final class Stalls {
-    private final Map<String, Set<Long>> sizesOfCollective = new LinkedHashMap<>();
+    private record Subject(String collective, String algorithm) {}
+
+    private final Map<Subject, Set<Long>> sizesOf = new LinkedHashMap<>();
 
     void add(List<Point> points) {
         for (Point point : points) {
@@ -21,8 +23,7 @@ final class Stalls {
                     && point.batches() != null
                     && point.timeUs() != null
                     && point.batches().meanUs() > Batches.STALL_RATIO * point.timeUs()) {
-                sizesOfCollective
-                        .computeIfAbsent(point.collective(), _ -> new TreeSet<>())
+                sizesOf.computeIfAbsent(new Subject(point.collective(), point.algorithm()), _ -> new TreeSet<>())
                         .add(point.bytes());
             }
         }
@@ -30,13 +31,14 @@ final class Stalls {
 
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        sizesOfCollective.forEach((collective, sizes) -> warnings.add(collective + " stalls now and then: at "
+        sizesOf.forEach((subject, sizes) -> warnings.add(subject.collective + " stalls now and then: at "
                 + sizes.stream().map(Sizes::format).collect(Collectors.joining(", "))
-                + " the mean batch took over " + Batches.STALL_RATIO + " times the median"));
+                + ", with algorithm " + subject.algorithm + ", the mean batch took over " + Batches.STALL_RATIO
+                + " times the median"));
         return warnings;
     }
 
     void clear() {
-        sizesOfCollective.clear();
+        sizesOf.clear();
     }
 }

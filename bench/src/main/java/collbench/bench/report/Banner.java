@@ -1,66 +1,83 @@
 package collbench.bench.report;
 
-import collbench.bench.analysis.CheckStatus;
-import collbench.bench.analysis.Comparison;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The top of the page: the verdict, or what a comparison comes to.
  *
- * @param tone "good", "bad" or "plain"
+ * @param tone "good", "bad", "unsure" or "plain"
+ * @param target the id of the card that shows what the headline says
+ * @param notes small print
  */
-record Banner(String tone, String headline, List<String> lines, List<String> warnings) {
-    static Banner of(ReportInput input) {
-        Comparison comparison = input.comparison();
-        Optional<Banner> located = LocateSection.banner(comparison);
-        if (located.isPresent()) {
-            return located.get();
+record Banner(String tone, String headline, String target, List<Item> items, List<String> notes) {
+    /** The id of the place where the cards begin. */
+    static final String FIRST_CARD = "cards";
+
+    /** In the order in which they are shown. */
+    enum Kind {
+        FAILURE,
+        FINDING,
+        WARNING
+    }
+
+    /** {@code target} is a card's id, or empty. */
+    record Item(Kind of, String words, String target) {
+        String kind() {
+            return of.name().toLowerCase(Locale.ROOT);
         }
-        CheckStatus verdict = CheckStatus.worstOf(input.verdicts());
-        boolean judged = input.verdicts().stream().anyMatch(run -> run.verdict() != CheckStatus.TOO_LITTLE_HISTORY);
-        if (judged || (!input.verdicts().isEmpty() && comparison.sides().size() == 1)) {
-            return new Banner(
-                    verdict.isBad() ? "bad" : verdict == CheckStatus.TOO_LITTLE_HISTORY ? "plain" : "good",
-                    capitalised(verdict.words()),
-                    input.verdicts().stream()
-                            .map(run ->
-                                    (input.verdicts().size() > 1 ? run.night().setup() + ": " : "") + run.summary())
-                            .toList(),
-                    GapText.worstOfEach(input.slowRuns()).stream()
-                            .map(GapText::sentence)
-                            .toList());
+
+        boolean linked() {
+            return !target.isEmpty();
         }
-        Conclusion conclusion = Conclusion.of(comparison);
-        List<String> lines = new ArrayList<>(conclusion.failures());
-        lines.addAll(GapText.summary(comparison.gaps()));
-        if (comparison.sides().size() > 1 || comparison.isFleet()) {
-            boolean bad = !lines.isEmpty();
-            lines.addAll(conclusion.method());
-            return new Banner(bad ? "bad" : "plain", conclusion.headline(), lines, conclusion.unfairness());
+    }
+
+    /** Items of one kind. A long list is folded, and never cut. */
+    record Fold(List<Item> first, List<Item> rest) {
+        private static final int SHOWN = 5;
+
+        static Fold of(List<Item> items) {
+            int shown = items.size() <= SHOWN + 1 ? items.size() : SHOWN;
+            return new Fold(items.subList(0, shown), items.subList(shown, items.size()));
         }
-        boolean onlyInPlace = comparison.sets().stream()
-                .allMatch(set -> set.reference().series().inPlace());
-        comparison.sets().stream()
-                .filter(set -> set.reference().series().inPlace() == onlyInPlace)
-                .forEach(set ->
-                        lines.add(set.title() + ": latency " + set.reference().latency() + "; bus bandwidth "
-                                + set.reference().peakBandwidth()));
-        return conclusion.failures().isEmpty()
-                ? new Banner(
-                        "plain",
-                        comparison
-                                .sides()
-                                .getFirst()
-                                .launches()
-                                .getFirst()
-                                .setup()
-                                .toString(),
-                        lines,
-                        List.of())
-                : new Banner("bad", "Failed", lines, List.of());
+
+        boolean hasRest() {
+            return !rest.isEmpty();
+        }
+
+        int restCount() {
+            return rest.size();
+        }
+    }
+
+    /** About the first card. */
+    Banner(String tone, String headline, List<String> lines, List<String> warnings) {
+        this(
+                tone,
+                headline,
+                FIRST_CARD,
+                Stream.concat(
+                                lines.stream().map(line -> new Item(Kind.FINDING, line, "")),
+                                warnings.stream().map(warning -> new Item(Kind.WARNING, warning, "")))
+                        .toList(),
+                List.of());
+    }
+
+    Banner with(List<Item> more) {
+        return new Banner(
+                tone,
+                headline,
+                target,
+                Stream.concat(items.stream(), more.stream()).toList(),
+                notes);
+    }
+
+    List<Fold> lists() {
+        return Stream.of(Kind.values())
+                .map(kind ->
+                        Fold.of(items.stream().filter(item -> item.of == kind).toList()))
+                .toList();
     }
 
     static String capitalised(String words) {

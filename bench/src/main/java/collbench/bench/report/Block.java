@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,12 @@ sealed interface Block {
         }
     }
 
-    /** A table that is shown on request. */
-    record Folded(String summary, Table content) implements Block {}
+    /** Tables that are shown on request. */
+    record Folded(String summary, List<Table> tables) implements Block {
+        Folded(String summary, Table table) {
+            this(summary, List.of(table));
+        }
+    }
 
     /** Charts side by side. */
     record Charts(List<Chart> pictures) implements Block {}
@@ -52,17 +57,16 @@ sealed interface Block {
     }
 
     /**
-     * Lines over sizes or, if {@code nights} names the values of {@code x}, over time. The y axis is logarithmic.
+     * The y axis is logarithmic.
      *
-     * @param unit of y; "×" for a ratio, which is drawn around 1
+     * @param unit of y; "×" for a ratio of speeds, which is drawn around 1
      */
     record LineChart(
             String title,
             String subtitle,
             List<String> warnings,
             String unit,
-            List<Long> x,
-            List<String> nights,
+            Axis x,
             List<Line> lines,
             List<Mark> marks)
             implements Chart {}
@@ -71,20 +75,36 @@ sealed interface Block {
      * A value for each x, or null.
      *
      * @param style the same number gives the same colour, dashes and marker in every chart
-     * @param low with {@code high}, a band from the median to the 99th percentile; empty for none
      */
     record Line(
             String name,
             int style,
             List<@Nullable Float> values,
-            List<@Nullable Float> low,
-            List<@Nullable Float> high) {
+            @Nullable Band band) {
         Line(String name, int style, DoubleStream values) {
-            this(name, style, plotted(values), List.of(), List.of());
+            this(name, style, plotted(values), null);
+        }
+
+        Line with(Band around) {
+            return new Line(name, style, values, around);
+        }
+
+        static boolean isDrawn(Line line) {
+            return line.values.stream().anyMatch(Objects::nonNull);
         }
     }
 
-    /** {@code x} is an index into the chart's; {@code kind} is "regression", "failed" or "accepted". */
+    /** A shade around a line. The legend explains it by its name. */
+    record Band(String name, List<@Nullable Float> low, List<@Nullable Float> high) {
+        Band(String name, DoubleStream low, DoubleStream high) {
+            this(name, plotted(low), plotted(high));
+        }
+    }
+
+    /**
+     * @param x an index into the chart's
+     * @param kind a word for the legend, such as "stall"; "regression", "failed" and "accepted" have signs of their own
+     */
     record Mark(int x, String kind) {}
 
     /** {@code cells} holds a list for each row. The colours run from {@code least} to {@code most}. */

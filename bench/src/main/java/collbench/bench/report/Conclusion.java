@@ -58,12 +58,12 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
                                     .computeIfAbsent(value, _ -> new LinkedHashSet<>())
                                     .addAll(names)));
         }
-        return things.entrySet().stream()
+        Stream<String> unlike = things.entrySet().stream()
                 .map(thing -> "Not like for like, in " + thing.getKey() + ": "
                         + thing.getValue().entrySet().stream()
                                 .map(value -> value.getKey() + " for " + Words.some(value.getValue(), 2, " and "))
-                                .collect(Collectors.joining("; ")))
-                .toList();
+                                .collect(Collectors.joining("; ")));
+        return Stream.concat(unlike, SharedBuffers.warning(sets).stream()).toList();
     }
 
     private static String withNothingInCommon(Comparison comparison) {

@@ -24,10 +24,19 @@ final class GapText {
 
     /** "node7 is 3× slower from 64 MiB to 8 GiB in all_reduce, against its peers". */
     static String headline(Gap gap) {
+        return headline(withHosts(subject(gap)), gap);
+    }
+
+    /** For groups whose hosts are not the point, such as two GPU models. */
+    static String headlineWithoutHosts(Gap gap) {
+        return headline(subject(gap).name(), gap);
+    }
+
+    private static String headline(String subject, Gap gap) {
         boolean faster = gap.basis() == Gap.Basis.FASTER_THAN_PEERS;
-        return withHosts(subject(gap)) + " is " + size(gap.ratio().value()) + (faster ? " faster " : " slower ")
+        return subject + " is " + size(gap.ratio().value()) + (faster ? " faster " : " slower ")
                 + sizes(gap.fromBytes(), gap.toBytes()) + " in " + gap.series().collective() + ", against "
-                + (faster ? gap.slower() : gap.faster()).name();
+                + SharedBuffers.name(faster ? gap.slower() : gap.faster());
     }
 
     /** The headline, and then what backs it. */
@@ -118,7 +127,7 @@ final class GapText {
         return party.name() + (named ? "" : " (" + Words.some(party.hosts(), HOSTS_SHOWN, ", ") + ")");
     }
 
-    private static Party subject(Gap gap) {
+    static Party subject(Gap gap) {
         return gap.basis() == Gap.Basis.FASTER_THAN_PEERS ? gap.faster() : gap.slower();
     }
 
@@ -129,7 +138,7 @@ final class GapText {
                 .map(gap -> gap.slower().name())
                 .distinct()
                 .count();
-        return beaten == set.curves().size() - 1 ? fastest.name() + " leads" : "no clear lead";
+        return beaten == set.curves().size() - 1 ? SharedBuffers.name(fastest, bytes) + " leads" : "no clear lead";
     }
 
     private static String sizes(long fromBytes, long toBytes) {

@@ -2,6 +2,7 @@ package collbench.bench.report;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -12,8 +13,13 @@ public final class HtmlReport {
             new VerdictSection(),
             new CurveSection(),
             new HistorySection(),
+            new TailSection(),
             new RankSection(),
             new SetupSection());
+
+    /** Each comes after those that it imports. */
+    private static final List<String> MODULES =
+            List.of("look", "readout", "axes", "lines", "heatmap", "legend", "picture", "report");
 
     /** The version is that in the module's pom. */
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
@@ -21,18 +27,32 @@ public final class HtmlReport {
     private HtmlReport() {}
 
     public static void write(ReportInput input, OutputStream out) throws IOException {
+        Banner banner = Headlines.of(input);
+        // A slow run shows only in the history, which would else lie below the latest run's healthy curves.
+        boolean targetFirst = banner.tone().equals("unsure");
         Templates.write(
                 "report.html",
                 Map.of(
-                        "banner", Banner.of(input),
+                        "banner", banner,
                         "cards",
                                 SECTIONS.stream()
                                         .flatMap(section -> section.cards(input).stream())
+                                        .sorted(Comparator.comparing(card ->
+                                                !(targetFirst && card.id().equals(banner.target()))))
                                         .toList(),
                         "style", Templates.resource(UPLOT + "dist/uPlot.min.css") + Templates.resource("report.css"),
                         "licence", Templates.resource(UPLOT + "LICENSE"),
                         "library", Templates.resource(UPLOT + "dist/uPlot.iife.min.js"),
-                        "script", Templates.resource("report.js")),
+                        "script", script()),
                 out);
+    }
+
+    /** A page in one file can import nothing, so the modules are joined into one. */
+    private static String script() throws IOException {
+        StringBuilder script = new StringBuilder();
+        for (String module : MODULES) {
+            script.append(Templates.resource(module + ".js").replaceAll("(?m)^import [^;]*;\\R", ""));
+        }
+        return script.toString();
     }
 }

@@ -26,11 +26,8 @@ final class RankSection implements Section {
     @Override
     public List<Card> cards(ReportInput input) {
         List<Card> cards = new ArrayList<>();
-        boolean onlyInPlace = input.comparison().sets().stream()
-                .allMatch(set -> set.reference().series().inPlace());
-        input.comparison().sets().stream()
-                .flatMap(set -> set.curves().stream())
-                .filter(curve -> curve.series().inPlace() == onlyInPlace)
+        input.mainSets().stream()
+                .flatMap(set -> CurveSection.shown(input.comparison(), set).curves().stream())
                 .forEach(curve -> {
                     List<Chart> maps = new ArrayList<>();
                     heatMap("Each rank's time", curve, PerRank::timeUs, 1.25).ifPresent(maps::add);

@@ -5,8 +5,17 @@ import java.util.Map;
 
 /** A part of the report. A new one is a class and a line in {@link HtmlReport}. */
 interface Section {
-    /** {@code open} cards are shown at once, the others on a click. */
-    record Card(String title, boolean open, List<Block> blocks) {
+    /** {@code open} cards are shown at once, the others on a click. The banner links to a card by its {@code id}. */
+    record Card(String id, String title, boolean open, List<Block> blocks) {
+        /** One that nothing links to. */
+        Card(String title, boolean open, List<Block> blocks) {
+            this("", title, open, blocks);
+        }
+
+        boolean hasId() {
+            return !id.isEmpty();
+        }
+
         /** For the template, which picks a block's part by its name. */
         List<Map<String, Block>> parts() {
             return blocks.stream()

@@ -1,7 +1,7 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Comparison;
-import collbench.core.result.RunResult;
+import collbench.bench.analysis.Grouping;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,24 +15,28 @@ final class SetupSection implements Section {
         Map<String, List<String>> differences = comparison.differences();
         Map<String, List<String>> alike = comparison.facts();
         alike.keySet().removeAll(differences.keySet());
+        int sides = comparison.sides().size();
+        if (sides > 1 && sides <= Grouping.MOST_SIDES) {
+            blocks.add(new Block.Items(Tables.groups(comparison)));
+        }
         if (!differences.isEmpty()) {
-            blocks.add(Tables.facts("differs", differences, comparison));
+            blocks.add(
+                    sides <= Grouping.MOST_SIDES
+                            ? Tables.facts("differs", differences, comparison)
+                            : new Block.Folded("What differs", Tables.factsBySide(differences, comparison)));
         }
         blocks.add(new Block.Table(
-                List.of(comparison.sides().size() > 1 ? "alike" : "", ""),
+                List.of(sides > 1 ? "alike" : "", ""),
                 alike.entrySet().stream()
                         .map(fact -> List.of(fact.getKey(), fact.getValue().getFirst()))
                         .toList()));
-        for (int i = 0; i < comparison.sides().size(); i++) {
-            String name = comparison.sides().get(i).name() + ": ";
-            for (RunResult run : comparison.sides().get(i).runs()) {
-                run.warnings().forEach(warning -> blocks.add(new Block.Note(name + warning)));
-                run.skipped()
-                        .forEach(skip ->
-                                blocks.add(new Block.Note(name + "skipped " + skip.what() + ": " + skip.reason())));
-            }
-        }
-        input.skipped().forEach(problem -> blocks.add(new Block.Warning(Banner.capitalised(problem))));
-        return List.of(new Card(comparison.sides().size() > 1 ? "Set-ups" : "Set-up", true, blocks));
+        comparison.sides().stream()
+                .flatMap(side -> side.runs().stream()
+                        .flatMap(run -> run.skipped().stream())
+                        .map(skip -> (sides > 1 ? side.name() + ": skipped " : "Skipped ") + skip.what() + ": "
+                                + skip.reason()))
+                .distinct()
+                .forEach(note -> blocks.add(new Block.Note(note)));
+        return List.of(new Card(sides > 1 ? "Set-ups" : "Set-up", true, blocks));
     }
 }

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables that {@code compare} prints and the report shows. */
@@ -26,6 +28,19 @@ final class Tables {
                 row(heading, comparison.sides().stream().map(Side::name).toList()),
                 facts.entrySet().stream()
                         .map(fact -> row(fact.getKey(), fact.getValue()))
+                        .toList());
+    }
+
+    /** For more sides than fit beside each other: a row for each. */
+    static Table factsBySide(Map<String, List<String>> facts, Comparison comparison) {
+        return new Table(
+                row("", List.copyOf(facts.keySet())),
+                IntStream.range(0, comparison.sides().size())
+                        .mapToObj(side -> row(
+                                comparison.sides().get(side).name(),
+                                facts.values().stream()
+                                        .map(values -> values.get(side))
+                                        .toList()))
                         .toList());
     }
 
@@ -72,6 +87,20 @@ final class Tables {
                         .map(bytes -> figures(comparison, set, bytes))
                         .toList(),
                 true);
+    }
+
+    /** Each narrow enough for a sheet of paper, and each with the reference. */
+    static List<Table> bySizeInParts(Comparison comparison, CurveSet set) {
+        if (set.curves().size() == 1) {
+            return List.of(bySize(comparison, set));
+        }
+        return set.curves().stream()
+                .skip(1)
+                .gather(Gatherers.windowFixed(comparison.sides().size() > 1 ? 2 : 3))
+                .map(some ->
+                        Stream.concat(Stream.of(set.reference()), some.stream()).toList())
+                .map(curves -> bySize(comparison, new CurveSet(curves)))
+                .toList();
     }
 
     /** For more curves than a line has room for: the reference's figures, and the others' speed ratios. */

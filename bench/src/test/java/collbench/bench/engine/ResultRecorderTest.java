@@ -44,7 +44,7 @@ class ResultRecorderTest {
         assertThat(recorder.snapshot().warnings())
                 .singleElement()
                 .asString()
-                .startsWith("all_reduce stalls now and then: at 1 KiB");
+                .startsWith("all_reduce stalls now and then: at 1 KiB, with algorithm library,");
 
         recorder.finish(Optional.of(new Finding(Finding.Kind.INTERRUPTED, "ended")));
         assertThat(recorder.snapshot().warnings()).hasSize(1);

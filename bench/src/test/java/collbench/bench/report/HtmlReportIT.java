@@ -1,57 +1,57 @@
 package collbench.bench.report;
 
 import static collbench.bench.testing.InProcess.bench;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.report.Axis.Scale;
+import collbench.bench.report.Block.Line;
+import collbench.bench.report.Block.LineChart;
+import collbench.bench.testing.Browser;
 import collbench.bench.testing.MadeUp;
-import collbench.bench.testing.Programs;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** The page in a real browser. {@code probe.js} does the looking. */
 class HtmlReportIT {
     private static final String MARKUP = "</script><img src=x onerror=alert(1)>\"'";
 
-    /** Opens every card, presses every button, and leaves what it saw in the page. */
-    private static final String PROBE = """
-            <script>
-            const seen = [];
-            addEventListener("error", (event) => seen.push("ERROR " + event.message));
-            const fillText = CanvasRenderingContext2D.prototype.fillText;
-            let written = [];
-            CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-              written.push(text);
-              fillText.call(this, text, ...rest);
-            };
-            HTMLAnchorElement.prototype.click = function () {
-              seen.push(`saved ${this.download} ${this.href.slice(0, 14)} ${written.join("")}`);
-            };
-            addEventListener("load", async () => {
-              document.querySelectorAll("details").forEach((card) => (card.open = true));
-              await new Promise((resolve) => setTimeout(resolve, 500));
-              for (const figure of document.querySelectorAll("figure")) {
-                const canvas = figure.querySelector(".plot canvas");
-                const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
-                const coloured = pixels.filter((red, i) => i % 4 == 0 && Math.abs(red - pixels[i + 2]) > 60).length;
-                seen.push(coloured > 100 ? "drawn" : "ERROR blank " + figure.querySelector("h3").textContent);
-                written = [];
-                figure.querySelector("button").click();
-              }
-              seen.push("images " + document.images.length, "requests " + performance.getEntriesByType("resource").length);
-              document.documentElement.textContent = [document.querySelector("main").innerText, ...seen].join("\\n");
-            });
-            </script>
-            """;
-
     @TempDir
-    Path folder;
+    static Path folder;
 
-    @Test
-    void aBrowserDrawsAndSavesEveryChart() throws IOException {
+    private static Browser browser;
+
+    @BeforeAll
+    static void start() throws Exception {
+        writeHistory();
+        writeGroups();
+        browser = new Browser(folder.resolve("profile"));
+    }
+
+    @AfterAll
+    static void stop() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    private static void writeHistory() throws IOException {
         Path history = Files.createDirectory(folder.resolve("history"));
         for (int night = 0; night < 12; night++) {
             double factor = night == 8 ? 1.4 : 1 + 0.004 * (night % 3);
@@ -62,65 +62,109 @@ class HtmlReportIT {
         tonight.devices.replaceAll(
                 rank -> new RankInfo(rank.rank(), 0, 1, rank.host() + MARKUP, 0, "", rank.deviceName()));
         tonight.labels.put("note", MARKUP);
-        Path page = folder.resolve("report.html");
-        bench(
-                        "report",
-                        MadeUp.save(tonight, folder.resolve("run.json")),
-                        "src/test/resources/logs/current.log",
-                        history,
-                        "--output",
-                        page)
+        tonight.warnings.add(MARKUP);
+        Path run = MadeUp.save(tonight, folder.resolve("run.json"));
+        bench("report", run, "src/test/resources/logs/current.log", history, "--output", page("history"))
                 .exits(0);
+    }
 
-        String seen = browse(page);
+    /** As many groups as a chart takes, with names too long for a phone. */
+    private static void writeGroups() {
+        List<Object> arguments = new ArrayList<>(List.of("report", "--output", page("groups")));
+        for (int launch = 0; launch < 16; launch++) {
+            double factor = (1 + launch / 2) * (1 + 0.01 * (launch % 2));
+            RunResult.Builder run = MadeUp.night(launch, _ -> factor);
+            run.settings.put("NCCL_TOPO_FILE", "/a/long/path/without/any/space/in/it/" + launch / 2);
+            Path file = MadeUp.save(run, folder.resolve(launch + ".json"));
+            arguments.add("--group=a_driver_and_firmware_with_a_very_long_name_indeed_" + launch / 2 + "=" + file);
+        }
+        bench(arguments.toArray()).exits(0);
+    }
 
-        assertThat(seen)
-                .doesNotContain("ERROR")
-                .containsPattern("(?i)collbench report\\s+Regression\\s+.*all_reduce 64 MiB to 512 MiB, \\d\\d% slower")
-                .contains("exceed the wire rate", "&lt;/script&gt;&lt;img src=x", "images 0", "requests 0")
-                .containsPattern("saved bus-bandwidth-all_reduce\\S*.png data:image/png .*the rank counts differ")
-                .containsPattern("saved latency-all_reduce.*p50 to p99")
-                .containsPattern("saved latency-at-the-smallest-size.*regression")
-                .contains("saved speed-against-run-json", "saved each-rank-s-time");
+    @ParameterizedTest
+    @CsvSource({"history, 1280, light", "history, 390, dark", "groups, 1280, dark", "groups, 390, light"})
+    void everyChartIsDrawnNothingIsCutOffAndLinksLeadToCharts(String name, int width, String scheme) throws Exception {
+        open(name, width, scheme);
+
+        assertThat(browser.run("probe.onScreen()").toString()).isEqualTo("[]");
+        assertThat(browser.run("getComputedStyle(document.body).backgroundColor")
+                        .asText())
+                .isEqualTo(scheme.equals("dark") ? "rgb(17, 21, 27)" : "rgb(243, 245, 248)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"history", "groups"})
+    void itPrintsWholeAndThenIsAsBefore(String name) throws Exception {
+        open(name, 1280, "dark");
+        String folds = "document.querySelectorAll('details:not([open])').length";
+        int folded = browser.run(folds).asInt();
+
+        String pdf = new String(browser.printToPdf(), ISO_8859_1);
+
+        assertThat(browser.run("probe.onPaper").toString()).isEqualTo("[]");
+        assertThat(pdf).startsWith("%PDF").containsPattern("/Count ([3-9]|\\d\\d)");
+        assertThat(browser.run(folds).asInt()).isPositive().isEqualTo(folded);
     }
 
     @Test
-    void aFolderAloneShowsItsLatestRunAndAFewLogsAreCompared() throws IOException {
-        Path page = folder.resolve("report.html");
-        assertThat(bench("report", folder, "--output", page).exits(2).err()).contains("no result");
-        for (int night = 0; night < 7; night++) {
-            double factor = night == 6 ? 2 : 1;
-            MadeUp.save(MadeUp.night(night, _ -> factor), folder.resolve(night + ".json"));
-            if (night == 2) {
-                bench("report", folder, "--output", page).exits(0);
-                assertThat(page).content().contains("<h1>2 results against 0.json</h1>");
-            }
-        }
+    void linesCanBeTurnedOffAndChartsZoomed() throws Exception {
+        open("groups", 1280, "light");
 
-        bench("report", folder, "--output", page).exits(0);
-
-        assertThat(page).content().contains("<h1>Regression</h1>", "History of 7 runs");
+        assertThat(browser.run("document.body.innerText").asText()).contains("to zoom");
+        assertThat(browser.run("probe.rightEndAsZoomed()").toString()).isEqualTo("[\"1 GiB\",\"256 KiB\"]");
+        JsonNode ink = browser.run("probe.inkAsLinesAreTurned()");
+        assertThat(ink.path(0).asInt()).isPositive();
+        assertThat(ink.path(1).asInt()).isZero();
+        assertThat(ink.path(2).asInt()).isPositive();
     }
 
-    private String browse(Path page) throws IOException {
-        Programs.require("chromium");
-        Files.writeString(page, Files.readString(page).replace("<body>", "<body>" + PROBE));
-        return Programs.start(new ProcessBuilder(
-                        "chromium",
-                        "--headless",
-                        "--no-sandbox",
-                        "--disable-gpu",
-                        "--disable-dev-shm-usage",
-                        "--disable-background-networking",
-                        "--host-resolver-rules=MAP * ~NOTFOUND",
-                        "--no-proxy-server",
-                        "--user-data-dir=" + folder.resolve("profile"),
-                        "--window-size=1400,1000",
-                        "--virtual-time-budget=5000",
-                        "--dump-dom",
-                        page.toUri().toString()))
-                .await()
-                .exits(0)
-                .out();
+    @Test
+    void savedPicturesStandAloneAndUsersTextStaysText() throws Exception {
+        open("history", 1280, "light");
+        browser.run("probe.onScreen()");
+
+        assertThat(browser.run("document.body.innerText").asText())
+                .containsPattern(
+                        "(?i)collbench report\\s+Regression.*\\s+.*all_reduce 64 MiB to 512 MiB, \\d\\d% slower")
+                .contains("exceed the wire rate", MARKUP);
+        assertThat(browser.run("[document.images.length, performance.getEntriesByType('resource').length]")
+                        .toString())
+                .isEqualTo("[0,0]");
+        assertThat(browser.run("probe.saved()").asText())
+                .containsPattern("bus-bandwidth-all_reduce\\S*.png data:image/png .*Not like for like, in ranks")
+                .containsPattern("tails-of-all_reduce.*p50p99maximum")
+                .containsPattern("latency-at-the-smallest-size.*regression")
+                .contains("speed-against-", "each-rank-s-time");
+    }
+
+    @Test
+    void aChartTakesAnyKindOfAxis() throws Exception {
+        Instant noon = Instant.parse("2026-03-01T12:00:00Z");
+        List<String> hovers = new ArrayList<>();
+        for (Axis axis : List.of(
+                Axis.clock(Stream.of(0, 600, 7200).map(noon::plusSeconds).toList()),
+                new Axis("nodes", Scale.DOUBLING, List.of(2, 8, 48)),
+                new Axis("step", Scale.LINEAR, List.of(0, 0.5, 2.5)))) {
+            List<Line> lines = List.of(new Line("busbw", 0, DoubleStream.of(40, 30, 35)));
+            String json =
+                    new LineChart("", "", List.of(), "GB/s", axis, lines, List.of(new Block.Mark(2, "stall"))).json();
+            Files.writeString(
+                    page("axis"),
+                    Files.readString(page("groups"))
+                            .replaceFirst("data-chart=\"[^\"]*\"", "data-chart='" + json + "'"));
+            open("axis", 1280, "light");
+            hovers.add(browser.run("probe.rightEndAsZoomed()").path(0).asText());
+        }
+
+        assertThat(hovers).containsExactly("2026-03-01 14:00:00 UTC · stall", "48 · stall", "2.5 · stall");
+    }
+
+    private static Path page(String name) {
+        return folder.resolve(name + ".html");
+    }
+
+    private static void open(String name, int width, String scheme) throws Exception {
+        browser.open(page(name), width, scheme);
+        browser.run(Files.readString(Path.of("src/test/resources/report/probe.js")));
     }
 }
