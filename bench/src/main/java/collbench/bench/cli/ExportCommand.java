@@ -3,17 +3,21 @@ package collbench.bench.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.bench.results.ResultCsv;
+import collbench.bench.results.ResultFiles;
 import collbench.bench.results.ResultJson;
 import collbench.bench.results.Runs;
+import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,9 +26,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "export",
         sortOptions = false,
-        description = "Prints results, or logs of nccl-tests, rccl-tests and OSU, as CSV or JSON.")
+        description = "Prints results, or the logs of other benchmarks, as CSV or JSON.")
 final class ExportCommand implements Callable<ExitStatus> {
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "Result files or logs.")
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Result files, logs or folders of them; - for standard input.")
     private List<Path> files = new ArrayList<>();
 
     @Option(
@@ -39,26 +46,64 @@ final class ExportCommand implements Callable<ExitStatus> {
     @Override
     public ExitStatus call() throws IOException {
         Flags.refuseIf(!format.matches("csv|json"), "unknown format '" + format + "'; choose from csv, json");
-        List<RunResult> runs = new ArrayList<>();
+        List<ResultCsv.Source> sources = new ArrayList<>();
         for (Path file : files) {
-            for (RunResult run : input.read(file)) {
-                runs.add(run);
-                warnAbout(run, file + ": run " + runs.size());
-            }
+            sources.addAll(
+                    Files.isDirectory(file) && !file.equals(ResultFiles.STANDARD_INPUT)
+                            ? readFolder(file)
+                            : read(file));
+        }
+        boolean pairsFit = format.equals("json") || ResultCsv.writesPairs(sources);
+        for (int i = 0; i < sources.size(); i++) {
+            warnAbout(
+                    sources.get(i).run(),
+                    ResultFiles.nameOf(Path.of(sources.get(i).file())) + ": run " + (i + 1),
+                    pairsFit);
         }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         if (format.equals("csv")) {
-            ResultCsv.write(runs, text);
+            ResultCsv.writeSources(sources, text);
         } else {
-            ResultJson.write(runs, text);
+            ResultJson.write(sources.stream().map(ResultCsv.Source::run).toList(), text);
         }
         input.out().print(text.toString(UTF_8));
         return ExitStatus.OK;
     }
 
-    private void warnAbout(RunResult run, String name) {
+    private List<ResultCsv.Source> read(Path file) {
+        return input.read(file).stream()
+                .map(run -> new ResultCsv.Source(file.toString(), run))
+                .toList();
+    }
+
+    private List<ResultCsv.Source> readFolder(Path folder) {
+        input.hints(); // A bad flag is no fault of a file.
+        List<ResultCsv.Source> sources = new ArrayList<>();
+        try (Stream<Path> entries = Files.list(folder)) {
+            for (Path file : entries.filter(
+                            entry -> !entry.getFileName().toString().startsWith("."))
+                    .sorted()
+                    .toList()) {
+                try {
+                    // Opening a pipe would wait for ever.
+                    Flags.refuseIf(!Files.isRegularFile(file), file + ": it is not a file");
+                    sources.addAll(read(file));
+                } catch (BenchException noResult) {
+                    input.warn("skipped " + noResult.getMessage());
+                }
+            }
+        } catch (IOException e) {
+            throw BenchException.badInput(folder + ": " + ResultFiles.reason(e));
+        }
+        Flags.refuseIf(sources.isEmpty(), folder + ": the folder holds no result");
+        return sources;
+    }
+
+    private void warnAbout(RunResult run, String name, boolean pairsFit) {
         String cause = run.error() == null ? "" : " (" + run.error() + ")";
-        if (run.points().isEmpty() && run.survey() == null) {
+        if (run.survey() != null && !pairsFit) {
+            input.warn(name + " is of locate, whose pairs do not fit a table of points; export it alone");
+        } else if (run.points().isEmpty() && run.survey() == null) {
             input.warn(name + " has no points" + cause);
         } else if (run.status() != Status.OK) {
             input.warn(name + " has status " + run.status().label() + cause);

@@ -3,6 +3,7 @@ package collbench.bench.cli;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.results.Hints;
 import collbench.bench.results.ResultFiles;
+import collbench.bench.results.Runs;
 import collbench.core.collective.Collectives;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
@@ -24,13 +25,12 @@ final class InputOptions extends Invocation {
                 ranks == null ? null : (Integer) Flags.atLeast("--ranks", ranks, 1));
     }
 
-    /** Passes on what could not be read of another tool's log. Our own runs gave their warnings when they ran. */
+    /** Passes on what could not be read of it. */
     List<RunResult> read(Path file) {
         List<RunResult> runs = ResultFiles.read(file, hints());
         runs.stream()
-                .filter(run -> !run.tool().equals(RunResult.COLLBENCH))
-                .flatMap(run -> run.warnings().stream())
-                .forEach(warning -> warn(file + ": " + warning));
+                .flatMap(run -> Runs.readingWarnings(run).stream())
+                .forEach(warning -> warn(ResultFiles.nameOf(file) + ": " + warning));
         return runs;
     }
 

@@ -5,6 +5,7 @@ import collbench.core.collective.Collectives;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import collbench.core.result.Point;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ final class Inference {
 
     private static final double ROUNDING_SHARE = 0.002;
 
+    private static final int MAX_RANKS_OF_PROCESS = 1024;
+
     private Inference() {}
 
     /** {@code ranks} are those of one group, if known. With no points, every collective is a candidate. */
@@ -24,6 +27,20 @@ final class Inference {
                 .filter(collective -> fitsChecks(collective, points))
                 .map(Collective::label)
                 .toList();
+    }
+
+    /**
+     * {@code ofProcess} if the bandwidths show that one process was the whole job, and otherwise null. A second process
+     * would have changed the bus factor of most collectives.
+     */
+    static @Nullable Integer confirmedRanks(List<Point> points, @Nullable String collective, int ofProcess) {
+        if (ofProcess < 1 || ofProcess > MAX_RANKS_OF_PROCESS) {
+            return null;
+        }
+        List<String> alone = candidates(points, ofProcess).stream()
+                .filter(name -> collective == null || name.equals(collective))
+                .toList();
+        return !alone.isEmpty() && Collections.disjoint(alone, candidates(points, 2 * ofProcess)) ? ofProcess : null;
     }
 
     /** Whether a message is one block for each rank, so that the table's count is less than its size. */

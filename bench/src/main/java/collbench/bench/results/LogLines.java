@@ -1,56 +1,67 @@
 package collbench.bench.results;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.core.BenchException;
+import collbench.core.Sizes;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.InputStream;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a job's output, without what launchers, log collectors and terminals add to them. */
+/** The lines of a job's output, without what terminals and web pages add to them. */
 final class LogLines {
-    /** No line of a table is near this long; the rest of a longer one is dropped, so that any file fits in memory. */
-    private static final int MAX_LINE_CHARS = 2000;
+    static final int MAX_LINE_BYTES = 16 << 20;
 
-    private static final int MAX_PREFIX_CHARS = 200;
+    /** No line of a table is near this long. Only the two ends of a longer one are searched. */
+    private static final int SEARCHED_BYTES = 2000;
 
-    /** Colours, a byte-order mark, and Open MPI's tags, which also land in the middle of a line. */
+    /** Colours, characters of no width, and the marks of code and line ends in Markdown and HTML. */
     private static final Pattern NOISE =
-            Pattern.compile("\\e\\[[0-9;]*[a-zA-Z]|\uFEFF|\\x00|\\[[\\w@.-]+,\\d+\\]<std(?:out|err)>:");
+            Pattern.compile("\\e\\[[0-9;]*[a-zA-Z]|[\\x00`\\uFEFF\\u200B-\\u200F\\u2060]|\\\\(?=#)");
 
-    private static final Pattern TABLE_HEADING = Pattern.compile("#\\s*(?:size\\s+count\\s|Size\\s|OSU\\s)");
+    private static final Pattern TAG = Pattern.compile("</?(?:br|p|pre|code|div|span|t[dhr])\\b[^<>]*>");
+    private static final Pattern SPACE = Pattern.compile("\\h|&nbsp;");
 
-    record Line(long number, String text) {}
-
-    private final Consumer<Line> consumer;
-    private Pattern prefix = Pattern.compile("");
-    private long number;
-
-    private LogLines(Consumer<Line> consumer) {
-        this.consumer = consumer;
+    /** @param unfinished the file ends within this line, so its last word may be cut */
+    record Line(long number, String text, boolean unfinished) {
+        Line with(String other) {
+            return new Line(number, other, unfinished);
+        }
     }
 
-    static void read(Reader reader, Consumer<Line> consumer) throws IOException {
-        LogLines lines = new LogLines(consumer);
-        StringBuilder line = new StringBuilder();
-        char[] buffer = new char[1 << 14];
-        long total = 0;
-        char previous = 0;
-        for (int length = reader.read(buffer); length >= 0; length = reader.read(buffer)) {
-            total += length;
-            ResultFiles.checkSize(total); // A pipe does not say its size beforehand.
-            for (int i = 0; i < length; i++) {
-                char next = buffer[i];
-                if (next == '\r' || (next == '\n' && previous != '\r')) {
-                    lines.emit(line);
-                } else if (next != '\n' && line.length() < MAX_LINE_CHARS) {
-                    line.append(next);
+    private LogLines() {}
+
+    /** {@code BufferedReader} would hold a line of any length, and not tell whether the last one had an end. */
+    static void read(InputStream in, Consumer<Line> consumer) throws IOException {
+        byte[] buffer = new byte[1 << 14];
+        long number = 1;
+        int held = 0;
+        boolean afterReturn = false;
+        for (int read; (read = in.read(buffer, held, buffer.length - held)) >= 0; ) {
+            int start = 0;
+            int end = held + read;
+            for (int at = lineEnd(buffer, held, end); at < end; at = lineEnd(buffer, start, end)) {
+                if (!(afterReturn && at == start && buffer[at] == '\n')) {
+                    consumer.accept(new Line(number++, text(buffer, start, at), false));
                 }
-                previous = next;
+                afterReturn = buffer[at] == '\r';
+                start = at + 1;
+            }
+            held = end - start;
+            if (held > MAX_LINE_BYTES) {
+                throw BenchException.badInput(
+                        "line " + number + " is longer than the limit of " + Sizes.format(MAX_LINE_BYTES));
+            } else if (start > 0) {
+                System.arraycopy(buffer, start, buffer, 0, held);
+            } else if (held == buffer.length) {
+                buffer = Arrays.copyOf(buffer, Math.min(2 * held, MAX_LINE_BYTES + 1));
             }
         }
-        lines.emit(line);
+        consumer.accept(new Line(number, text(buffer, 0, held), true));
     }
 
     static @Nullable Matcher found(Pattern pattern, String text) {
@@ -58,27 +69,36 @@ final class LogLines {
         return matcher.find() ? matcher : null;
     }
 
-    private void emit(StringBuilder line) {
-        String text = NOISE.matcher(line).replaceAll("").replace('\u00A0', ' ');
-        line.setLength(0);
-        Matcher heading = TABLE_HEADING.matcher(text);
-        if (heading.find() && heading.start() <= MAX_PREFIX_CHARS) {
-            prefix = shapeOf(text.substring(0, heading.start()).strip());
-        }
-        text = text.strip();
-        Matcher start = prefix.matcher(text);
-        consumer.accept(new Line(
-                ++number, start.lookingAt() ? text.substring(start.end()).strip() : text));
+    /** The same, but quick to turn down the many lines that lack {@code cue}, which every match holds. */
+    static @Nullable Matcher found(Pattern pattern, String text, String cue) {
+        return text.contains(cue) ? found(pattern, text) : null;
     }
 
-    /** Whatever stands before a table's heading stands before its rows too, with other digits: a rank, or a time. */
-    private static Pattern shapeOf(String prefix) {
-        return Pattern.compile(Pattern.compile("(\\d+)|(\\s+)|[^\\d\\s]+")
-                .matcher(prefix)
-                .results()
-                .map(part -> part.group(1) != null
-                        ? "\\s*+\\d++"
-                        : part.group(2) != null ? "\\s*+" : Pattern.quote(part.group()))
-                .collect(Collectors.joining()));
+    static String withoutNoise(String text) {
+        boolean plain = true;
+        for (int at = 0; at < text.length() && plain; at++) {
+            char next = text.charAt(at);
+            plain = next >= ' ' && next <= '~' && next != '`' && next != '\\' && next != '&' && next != '<';
+        }
+        if (plain) {
+            return text;
+        }
+        String untagged = TAG.matcher(NOISE.matcher(text).replaceAll("")).replaceAll(" ");
+        return SPACE.matcher(untagged).replaceAll(" ").replace('\u2212', '-');
+    }
+
+    private static int lineEnd(byte[] buffer, int from, int to) {
+        int at = from;
+        while (at < to && (buffer[at] > '\r' || (buffer[at] != '\n' && buffer[at] != '\r'))) {
+            at++;
+        }
+        return at;
+    }
+
+    private static String text(byte[] buffer, int from, int to) {
+        int half = SEARCHED_BYTES / 2;
+        return to - from <= SEARCHED_BYTES
+                ? new String(buffer, from, to - from, UTF_8)
+                : new String(buffer, from, half, UTF_8) + " \u2026 " + new String(buffer, to - half, half, UTF_8);
     }
 }

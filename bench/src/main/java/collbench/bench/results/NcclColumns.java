@@ -5,25 +5,38 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The layout of one nccl-tests table, taken from its heading, and the reading of its rows. */
 final class NcclColumns {
-    private static final Pattern ROW_START = Pattern.compile("\\d{1,18}\\s+\\d{1,18}\\s+[a-z]\\w*(\\s|$)");
-    private static final Pattern FIGURE = Pattern.compile("N/A|-?(nan|inf)|\\d+\\.?\\d*(e[-+]\\d+)?\\*?");
+    private static final Pattern ROW_START = Pattern.compile("\\d{1,18} ++\\d{1,18} ++[a-z]\\w*+(?: |$)");
+    private static final Pattern FIGURE = Pattern.compile("N/A|-?(?:nan|inf)|\\d++(?:\\.\\d++)?(?:[eE][-+]\\d++)?\\*?");
+    private static final Pattern OP = Pattern.compile("(?!nan$|inf$)[a-z]+");
+    private static final Pattern ROOT = Pattern.compile("-?\\d{1,9}");
+
+    /** A type, and soon after it three figures: a row, whatever has become of its start. */
+    private static final Pattern ROW_ANYWHERE = Pattern.compile(
+            "\\d ++(?:u?int\\d++|half|float|double|bfloat16|fp?8\\w++) ++(?:[a-z]++ ++)?(?:-?\\d[\\d.,e+]*+ ++){3}");
 
     /** Columns after the last of these, such as a timestamp or RCCL's protocol, may be blank and are not read. */
     private static final Set<String> FIGURES =
-            Set.of("time", "cputime", "algbw", "busbw", "#wrong", "error", "i_min", "i_max", "i_p99", "i_cv%");
+            Set.of("time", "cputime", "algbw", "busbw", "wrong", "error", "i_min", "i_max", "i_p99", "i_cv%");
 
+    private final String heading;
+    private final String above;
     private final List<String> names;
     private final List<String> figures;
+    private final boolean endsInFigure;
+    private final int placements;
     private final boolean startsInPlace;
 
-    /** {@code placements} is the line above the heading. */
-    NcclColumns(String heading, String placements) {
-        names = List.of(heading.strip().split("\\s+"));
+    /** {@code above} is the line above the heading, which names the placements. */
+    NcclColumns(String heading, String above) {
+        this.heading = heading;
+        this.above = above;
+        names = Cells.of(heading.replace('#', ' '));
         int first = 0;
         int last = names.size();
         while (first < last && !FIGURES.contains(names.get(first))) {
@@ -33,15 +46,48 @@ final class NcclColumns {
             last--;
         }
         figures = names.subList(first, last);
-        startsInPlace = placements.contains("in-place") && !placements.contains("out-of-place");
+        endsInFigure = last == names.size();
+        placements = (int) figures.stream().filter(NcclColumns::isTime).count();
+        startsInPlace = above.contains("in-place") && !above.contains("out-of-place");
+    }
+
+    /** These columns with those of {@code text}, if that is the rest of a heading that was wrapped. */
+    Optional<NcclColumns> continuedBy(String text) {
+        List<String> words = Cells.of(text.replace('#', ' '));
+        if (words.isEmpty()
+                || words.contains("size")
+                || !words.stream().allMatch(word -> word.matches("[a-z_%\\d]*[a-z%]\\d*"))) {
+            return Optional.empty();
+        }
+        if (FIGURES.contains(names.getLast() + words.getFirst())) {
+            return Optional.of(new NcclColumns(heading + text, above));
+        }
+        return words.stream().anyMatch(FIGURES::contains)
+                ? Optional.of(new NcclColumns(heading + " " + text, above))
+                : Optional.empty();
     }
 
     static boolean startsRow(String text) {
-        return ROW_START.matcher(text).lookingAt();
+        return Cells.startsWithDigit(text) && ROW_START.matcher(text).lookingAt();
+    }
+
+    static boolean holdsRow(String text) {
+        return (text.contains("float")
+                        || text.contains("int")
+                        || text.contains("half")
+                        || text.contains("double")
+                        || text.contains("8e")
+                        || text.contains("8_e"))
+                && ROW_ANYWHERE.matcher(text).find();
     }
 
     static boolean continuesRow(String text) {
-        return FIGURE.matcher(text.split("\\s+", 2)[0]).matches();
+        List<String> cells = Cells.of(text);
+        return !cells.isEmpty() && FIGURE.matcher(cells.getFirst()).matches();
+    }
+
+    static boolean isFiguresAlone(String text) {
+        return Cells.startsWithDigit(text) && Cells.of(text).stream().allMatch(FIGURE.asMatchPredicate());
     }
 
     boolean has(String column) {
@@ -49,24 +95,30 @@ final class NcclColumns {
     }
 
     int placements() {
-        return (int) figures.stream().filter(NcclColumns::isTime).count();
+        return placements;
     }
 
-    /** The placements that {@code text}, which {@link #startsRow}, holds in full. */
+    /**
+     * The placements that {@code text}, which {@link #startsRow}, holds in full. None if it has more figures than the
+     * heading, since any of them may be the odd one.
+     */
     List<Point.Builder> read(String text) {
-        Deque<String> cells = new ArrayDeque<>(List.of(text.split("\\s+")));
+        Deque<String> cells = new ArrayDeque<>(Cells.of(text));
         long bytes = Long.parseLong(cells.remove());
         long count = Long.parseLong(cells.remove());
         String type = cells.remove();
         // Some collectives leave the operation blank, although the heading names it.
-        String op = has("redop") ? take(cells, "(?!nan$|inf$)[a-z]+", "none") : "none";
-        int root = has("root") ? Integer.parseInt(take(cells, "-?\\d{1,9}", "-1")) : -1;
+        String op = has("redop") ? take(cells, OP, "none") : "none";
+        int root = has("root") ? Integer.parseInt(take(cells, ROOT, "-1")) : -1;
         List<Point.Builder> rows = new ArrayList<>();
         Point.Builder row = new Point.Builder();
         for (int column = 0; column < figures.size() && !cells.isEmpty(); column++) {
             String cell = cells.remove();
             if (FIGURES.contains(figures.get(column)) && !FIGURE.matcher(cell).matches()) {
-                break;
+                return rows;
+            }
+            if (figures.get(column).equals("wrong") && cell.contains(".") && !cell.contains("+")) {
+                return List.of(); // No count, so the cells have slipped.
             }
             set(row, figures.get(column), cell);
             if (column + 1 == figures.size() || isTime(figures.get(column + 1))) {
@@ -80,11 +132,15 @@ final class NcclColumns {
                 row = new Point.Builder();
             }
         }
-        return rows;
+        return endsInFigure
+                        && !cells.isEmpty()
+                        && FIGURE.matcher(cells.element()).matches()
+                ? List.of()
+                : rows;
     }
 
-    private static String take(Deque<String> cells, String form, String absent) {
-        return !cells.isEmpty() && cells.element().matches(form) ? cells.remove() : absent;
+    private static String take(Deque<String> cells, Pattern form, String absent) {
+        return !cells.isEmpty() && form.matcher(cells.element()).matches() ? cells.remove() : absent;
     }
 
     private static boolean isTime(String column) {
@@ -93,14 +149,14 @@ final class NcclColumns {
 
     private static void set(Point.Builder row, String column, String cell) {
         switch (column) {
-            case "time", "cputime" -> row.timeUs = ParsedRun.number(cell);
-            case "algbw" -> row.algbwGbS = ParsedRun.number(cell);
-            case "busbw" -> row.busbwGbS = ParsedRun.number(cell);
-            case "#wrong" -> row.wrong = ParsedRun.wholeNumber(cell);
+            case "time", "cputime" -> row.timeUs = Cells.number(cell);
+            case "algbw" -> row.algbwGbS = Cells.number(cell);
+            case "busbw" -> row.busbwGbS = Cells.number(cell);
+            case "wrong" -> row.wrong = Cells.wholeNumber(cell);
             // The largest rounding error, not a count. rccl-tests stars one that is out of bounds.
             case "error" -> row.wrong = cell.equals("N/A") ? null : (Long) (cell.endsWith("*") ? 1L : 0L);
-            case "i_p99" -> row.p99Us = ParsedRun.number(cell);
-            case "i_max" -> row.maxUs = ParsedRun.number(cell);
+            case "i_p99" -> row.p99Us = Cells.number(cell);
+            case "i_max" -> row.maxUs = Cells.number(cell);
             default -> {}
         }
     }

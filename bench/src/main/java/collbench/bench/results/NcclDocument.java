@@ -20,6 +20,7 @@ final class NcclDocument {
 
     static RunResult read(JsonNode json) {
         ParsedRun draft = new ParsedRun(ParsedRun.NCCL_TESTS, 0);
+        draft.saysCuda = true;
         RunResult.Builder run = draft.run;
         json.path("args").valueStream().skip(1).forEach(argument -> run.arguments.add(argument.asText()));
         String program = json.path("args").path(0).asText();
@@ -100,7 +101,7 @@ final class NcclDocument {
         row.timeUs = JsonLogs.number(half, half.has("cpu_time") ? "cpu_time" : "time");
         row.algbwGbS = JsonLogs.number(half, "alg_bw");
         row.busbwGbS = JsonLogs.number(half, "bus_bw");
-        row.wrong = ParsedRun.wholeNumber(half.path("nwrong").asText());
+        row.wrong = Cells.wholeNumber(half.path("nwrong").asText());
         JsonNode tail = result.path(placement + "_per_iter");
         row.p50Us = JsonLogs.number(tail, "p50_us");
         row.p99Us = JsonLogs.number(tail, "p99_us");

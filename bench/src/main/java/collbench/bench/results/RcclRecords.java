@@ -14,7 +14,14 @@ import java.util.Optional;
 final class RcclRecords {
     private final List<ParsedRun> drafts = new ArrayList<>();
 
-    void add(JsonNode record) {
+    /** Returns false for what is not such a record. Other tools' have a size and bandwidths under the same names. */
+    boolean add(JsonNode record) {
+        if (!record.has("busBw")
+                || !record.has("inPlace")
+                || !record.has("type")
+                || record.path("size").asLong(-1) < 0) {
+            return false;
+        }
         String collective = record.hasNonNull("name")
                 ? ParsedRun.collectiveOf(record.path("name").asText())
                 : null;
@@ -42,12 +49,13 @@ final class RcclRecords {
         row.timeUs = JsonLogs.number(record, "time");
         row.algbwGbS = JsonLogs.number(record, "algBw");
         row.busbwGbS = JsonLogs.number(record, "busBw");
-        row.wrong = ParsedRun.wholeNumber(record.path("wrong").asText());
+        row.wrong = Cells.wholeNumber(record.path("wrong").asText());
         Optional<Collective> known = Optional.ofNullable(collective).flatMap(Collectives::find);
         int blocks = known.filter(Inference::isMadeOfBlocks).isPresent() ? Math.max(1, gpus) : 1;
         row.count = row.bytes / blocks / Math.max(1, ParsedRun.elementBytes(row.type));
         row.root = known.filter(Collective::rooted).isPresent() ? 0 : -1;
         drafts.getLast().rows.add(row);
+        return true;
     }
 
     List<RunResult> finish() {

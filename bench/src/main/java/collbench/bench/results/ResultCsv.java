@@ -18,12 +18,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Results as RFC 4180 CSV in UTF-8: a row per point, under the result file's names. */
 public final class ResultCsv {
     /** A spreadsheet evaluates a cell that starts with one of these. */
     private static final String FORMULA_STARTS = "=+-@\t\r";
+
+    static final String LABEL = "label_";
+
+    /** A run, and the name of the file that it was read from, which may be empty. */
+    public record Source(String file, RunResult run) {}
 
     private record Row(int number, RunResult run, Point point) {
         @Nullable
@@ -34,7 +41,7 @@ public final class ResultCsv {
 
     private record Column(String name, Function<Row, @Nullable Object> value) {}
 
-    /** Scripts may count columns, so a new one goes into {@link #AFTER_LABELS}. */
+    /** Scripts may count columns, so a new one goes last. */
     private static final List<Column> COLUMNS = List.of(
             new Column("run", Row::number),
             new Column("tool", row -> row.run.tool()),
@@ -70,40 +77,74 @@ public final class ResultCsv {
     private static final List<Column> AFTER_LABELS =
             List.of(new Column("network", row -> row.run.network()), new Column("verdict", row -> row.run.verdict()));
 
+    private static final List<String> OF_PAIR =
+            List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "run_verdict", "run");
+
+    /** The last columns of either table. */
+    private static final List<String> OF_SOURCE = List.of("file", "hosts", "gpu", "versions");
+
     private ResultCsv() {}
 
-    /**
-     * Numbers the runs from 1 and leaves {@code out} open. A run with no points gives no rows; the caller, who knows
-     * where it came from, warns of that.
-     */
+    /** For runs that come from no file. */
     public static void write(List<RunResult> runs, OutputStream out) throws IOException {
-        if (runs.size() == 1 && runs.getFirst().survey() != null) {
-            writePairs(runs.getFirst(), runs.getFirst().survey(), out);
-            return;
-        }
+        writeSources(runs.stream().map(run -> new Source("", run)).toList(), out);
+    }
+
+    /**
+     * Numbers the runs from 1 and leaves {@code out} open. A run with no points gives no rows, unless
+     * {@link #writesPairs}; the caller warns of that.
+     */
+    public static void writeSources(List<Source> sources, OutputStream out) throws IOException {
+        boolean pairs = writesPairs(sources);
         List<Column> columns = new ArrayList<>(COLUMNS);
-        runs.stream()
-                .flatMap(run -> run.labels().keySet().stream())
+        sources.stream()
+                .flatMap(source -> source.run.labels().keySet().stream())
                 .distinct()
                 .sorted()
                 .forEach(key -> columns.add(
-                        new Column("label_" + key, row -> row.run.labels().get(key))));
+                        new Column(LABEL + key, row -> row.run.labels().get(key))));
         columns.addAll(AFTER_LABELS);
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (int i = 0; i < runs.size(); i++) {
-            for (Point point : runs.get(i).points()) {
-                Row row = new Row(i + 1, runs.get(i), point);
-                rows.add(columns.stream()
-                        .<@Nullable Object>map(column -> column.value.apply(row))
-                        .toList());
+        try {
+            CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8));
+            csv.writeRecord(
+                    Stream.concat(pairs ? OF_PAIR.stream() : columns.stream().map(Column::name), OF_SOURCE.stream())
+                            .toList());
+            for (int i = 0; i < sources.size(); i++) {
+                RunResult run = sources.get(i).run;
+                List<String> ofSource = describe(sources.get(i));
+                for (List<@Nullable Object> row : pairs ? pairRows(i + 1, run) : pointRows(i + 1, run, columns)) {
+                    csv.writeRecord(Stream.concat(row.stream(), ofSource.stream())
+                            .map(ResultCsv::cell)
+                            .toList());
+                }
             }
+            csv.flush();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
         }
-        write(columns.stream().map(Column::name).toList(), rows, out);
     }
 
-    /** A result of {@code locate} has no points, but a time for each pair of ranks and size. */
-    private static void writePairs(RunResult run, Survey survey, OutputStream out) throws IOException {
+    /** Results of {@code locate} have no points, but a time for each pair of ranks and size. A table holds one kind. */
+    public static boolean writesPairs(List<Source> sources) {
+        return sources.stream().allMatch(source -> source.run.points().isEmpty())
+                && sources.stream().anyMatch(source -> source.run.survey() != null);
+    }
+
+    private static List<List<@Nullable Object>> pointRows(int number, RunResult run, List<Column> columns) {
+        return run.points().stream()
+                .map(point -> new Row(number, run, point))
+                .map(row -> columns.stream()
+                        .<@Nullable Object>map(column -> column.value.apply(row))
+                        .toList())
+                .toList();
+    }
+
+    private static List<List<@Nullable Object>> pairRows(int number, RunResult run) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
+        Survey survey = run.survey();
+        if (survey == null) {
+            return rows;
+        }
         for (Survey.Pair pair : survey.pairs()) {
             RankInfo one = run.devices().get(pair.ranks().getFirst());
             RankInfo other = run.devices().get(pair.ranks().getLast());
@@ -116,26 +157,43 @@ public final class ResultCsv {
                         survey.sizesBytes().get(size),
                         pair.timeUs().get(size),
                         pair.slowdown().get(size),
-                        run.verdict()));
+                        run.verdict(),
+                        number));
             }
         }
-        write(
-                List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "run_verdict"),
-                rows,
-                out);
+        return rows;
     }
 
-    private static void write(List<String> names, List<List<@Nullable Object>> rows, OutputStream out)
-            throws IOException {
-        try {
-            CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8));
-            csv.writeRecord(names);
-            rows.forEach(
-                    row -> csv.writeRecord(row.stream().map(ResultCsv::cell).toList()));
-            csv.flush();
-        } catch (UncheckedIOException e) {
-            throw new IOException(e.getMessage(), e);
+    /** The cells of {@link #OF_SOURCE}. */
+    private static List<String> describe(Source source) {
+        RunResult run = source.run;
+        List<String> versions = new ArrayList<>();
+        if (run.toolVersion() != null) {
+            versions.add(run.tool() + "=" + run.toolVersion());
         }
+        run.libraries().entrySet().stream()
+                .filter(library -> !library.getKey().endsWith("_path"))
+                .forEach(library -> versions.add(library.getKey() + "=" + library.getValue()));
+        return List.of(
+                source.file,
+                distinct(run, RankInfo::host, " "),
+                distinct(run, RankInfo::deviceName, " and "),
+                String.join("; ", versions));
+    }
+
+    private static String distinct(RunResult run, Function<RankInfo, String> part, String separator) {
+        return run.devices().stream()
+                .map(part)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(separator));
+    }
+
+    /** Undoes what keeps a spreadsheet from evaluating a cell. */
+    static String withoutApostrophe(String cell) {
+        return cell.length() > 1 && cell.charAt(0) == '\'' && FORMULA_STARTS.indexOf(cell.charAt(1)) >= 0
+                ? cell.substring(1)
+                : cell;
     }
 
     public static String cell(@Nullable Object value) {

@@ -3,26 +3,29 @@ package collbench.bench.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.core.BenchException;
-import collbench.core.Sizes;
 import collbench.core.result.RunResult;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.io.BufferedInputStream;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.zip.ZipException;
 
-/** Reads the runs in a file, whichever tool wrote it. The content decides the format, never the name. */
+/**
+ * Reads the runs in a file, whichever tool wrote it. The content decides the format, never the name. Any number of
+ * threads may read at once.
+ */
 public final class ResultFiles {
-    static final long MAX_BYTES = 1L << 30;
-    private static final int HEAD_BYTES = 256;
+    public static final Path STANDARD_INPUT = Path.of("-");
+
+    static final String NO_RESULT = "not the output of collbench, nccl-tests, rccl-tests, OSU or Intel MPI Benchmarks"
+            + " (as text, CSV or JSON, in UTF-8)";
+    private static final int HEAD_BYTES = 4096;
     private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*(\\[\\s*)?\\{\\s*\"");
 
     private ResultFiles() {}
@@ -36,28 +39,23 @@ public final class ResultFiles {
         return read(file, hints, true);
     }
 
-    /** As {@link #read}, but faster, and with no more of each point than a verdict needs. */
+    /** As {@link #read}, but faster: with no port counters, and no more of each point than a verdict needs. */
     public static List<RunResult> skim(Path file, Hints hints) {
         return read(file, hints, false);
     }
 
     private static List<RunResult> read(Path file, Hints hints, boolean inFull) {
-        try {
-            if (Files.isDirectory(file)) {
-                throw BenchException.badInput("it is a folder, not a file");
-            }
-            checkSize(Files.size(file));
-            List<RunResult> runs = parse(file, inFull);
-            if (runs.isEmpty()) {
-                throw BenchException.badInput(
-                        "not the output of collbench, nccl-tests, rccl-tests or OSU (as text or JSON, in UTF-8)");
-            }
-            return runs.stream().map(hints::complete).toList();
+        try (InputStream in = LimitedInput.open(file)) {
+            return parse(in, inFull).stream().map(hints::complete).toList();
         } catch (BenchException e) {
-            throw BenchException.badInput(file + ": " + e.getMessage());
+            throw BenchException.badInput(nameOf(file) + ": " + e.getMessage());
         } catch (IOException e) {
-            throw BenchException.badInput(file + ": " + reason(e));
+            throw BenchException.badInput(nameOf(file) + ": " + reason(e));
         }
+    }
+
+    public static String nameOf(Path file) {
+        return file.equals(STANDARD_INPUT) ? "standard input" : file.toString();
     }
 
     /** Why a file could not be read, in one line. */
@@ -65,6 +63,10 @@ public final class ResultFiles {
         return switch (failure) {
             case NoSuchFileException _ -> "no such file";
             case AccessDeniedException _ -> "permission denied";
+            case EOFException _ -> "the gzip data is cut short";
+            case ZipException zip -> "damaged gzip data: " + zip.getMessage();
+            case StreamConstraintsException limit ->
+                "JSON past a limit: " + limit.getOriginalMessage().replaceFirst(", from `.*`", "");
             case JsonProcessingException json ->
                 "damaged JSON"
                         + (json.getLocation() == null
@@ -75,36 +77,37 @@ public final class ResultFiles {
         };
     }
 
-    static void checkSize(long bytes) {
-        if (bytes > MAX_BYTES) {
-            throw BenchException.badInput("larger than the limit of " + Sizes.format(MAX_BYTES));
-        }
-    }
-
-    private static List<RunResult> parse(Path file, boolean inFull) throws IOException {
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            in.mark(HEAD_BYTES);
-            String head = new String(in.readNBytes(HEAD_BYTES), UTF_8);
-            in.reset();
+    static List<RunResult> parse(InputStream source, boolean inFull) throws IOException {
+        try (LimitedInput in = LimitedInput.of(source)) {
+            String head = new String(in.peek(HEAD_BYTES), UTF_8);
             if (head.isEmpty()) {
                 throw BenchException.badInput("it is empty");
             }
+            List<RunResult> runs;
             if (JSON_START.matcher(head).lookingAt()) {
-                return JsonLogs.read(in, inFull);
+                runs = JsonLogs.read(in, inFull);
+            } else if (CsvTable.separator(head) instanceof Character separator) {
+                runs = readCsv(CsvTable.read(in, separator));
+            } else {
+                runs = TextLog.read(in);
             }
-            if (head.startsWith(RcclCsv.START)) {
-                return RcclCsv.read(in);
+            if (runs.isEmpty()) {
+                throw BenchException.badInput(NO_RESULT);
             }
-            NcclTestsLog nccl = new NcclTestsLog();
-            OsuLog osu = new OsuLog();
-            LogLines.read(new InputStreamReader(in, UTF_8), line -> {
-                nccl.accept(line);
-                osu.accept(line);
-            });
-            return Stream.concat(nccl.finish().stream(), osu.finish().stream())
-                    .sorted(Comparator.comparingLong(ParsedRun::firstLine))
-                    .map(ParsedRun::build)
-                    .toList();
+            return runs;
         }
+    }
+
+    private static List<RunResult> readCsv(List<CsvTable> tables) {
+        List<RunResult> runs = tables.stream()
+                .flatMap(table -> (table.has("busbw") || table.has("numcycle")
+                                ? RcclCsv.read(table)
+                                : PointCsv.read(table))
+                        .stream())
+                .toList();
+        if (runs.isEmpty()) {
+            throw BenchException.badInput("the CSV has no rows");
+        }
+        return runs;
     }
 }

@@ -7,6 +7,7 @@ import collbench.core.result.RunResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What analysis needs to know about runs that other tools made. */
@@ -16,9 +17,17 @@ public final class Runs {
 
     public static final String OSU = "osu";
 
-    /** OSU's size for these is one rank's block, where nccl-tests' is all the blocks together. */
-    private static final Set<String> OSU_SIZE_IS_A_BLOCK =
+    /** The Intel MPI Benchmarks. */
+    public static final String IMB = "imb";
+
+    /** OSU's and Intel's size for these is one rank's block, where nccl-tests' is all the blocks together. */
+    private static final Set<String> SIZE_IS_A_BLOCK =
             Set.of("all_gather", "alltoall", "alltoallv", "gather", "scatter");
+
+    /** Until its release of 2019, Intel's size for reduce_scatter was the whole message. */
+    private static final Pattern EARLY_IMB = Pattern.compile("\\d\\.|201[0-8]|2019 (Beta|Technical)");
+
+    private static final Pattern NAMES_A_LINE = Pattern.compile("\\bon line \\d");
 
     private Runs() {}
 
@@ -41,24 +50,42 @@ public final class Runs {
 
     /** Whether {@link #inCommonTerms} must leave this collective's sizes as those of one rank's block. */
     public static boolean lacksRanksForSizes(RunResult run, String collective) {
-        return run.tool().equals(OSU) && run.ranks() == null && OSU_SIZE_IS_A_BLOCK.contains(collective);
+        return groupRanks(run) == null && sizeIsABlock(run, collective);
+    }
+
+    /** What could not be read of the run's file. Our own runs gave their other warnings when they ran. */
+    public static List<String> readingWarnings(RunResult run) {
+        return run.tool().equals(RunResult.COLLBENCH)
+                ? run.warnings().stream().filter(NAMES_A_LINE.asPredicate()).toList()
+                : run.warnings();
+    }
+
+    private static boolean sizeIsABlock(RunResult run, String collective) {
+        if (run.tool().equals(IMB) && collective.equals("reduce_scatter")) {
+            return run.toolVersion() == null
+                    || !EARLY_IMB.matcher(run.toolVersion()).lookingAt();
+        }
+        return isOfMpi(run) && SIZE_IS_A_BLOCK.contains(collective);
+    }
+
+    private static boolean isOfMpi(RunResult run) {
+        return run.tool().equals(OSU) || run.tool().equals(IMB);
     }
 
     /** The run's points with sizes and bandwidths as nccl-tests defines them, as far as the rank count is known. */
     public static List<Point> inCommonTerms(RunResult run) {
-        return run.tool().equals(OSU)
-                ? run.points().stream()
-                        .map(point -> fromOsu(point, run.ranks()))
-                        .toList()
+        return isOfMpi(run)
+                ? run.points().stream().map(point -> inCommonTerms(point, run)).toList()
                 : run.points();
     }
 
-    private static Point fromOsu(Point point, @Nullable Integer ranks) {
+    private static Point inCommonTerms(Point point, RunResult run) {
+        Integer ranks = groupRanks(run);
         String name = point.collective();
-        if (ranks == null && OSU_SIZE_IS_A_BLOCK.contains(name)) {
+        if (lacksRanksForSizes(run, name)) {
             return point;
         }
-        long bytes = ranks != null && OSU_SIZE_IS_A_BLOCK.contains(name) ? point.bytes() * ranks : point.bytes();
+        long bytes = ranks != null && sizeIsABlock(run, name) ? point.bytes() * ranks : point.bytes();
         Double algbwGbS = point.algbwGbS();
         if (algbwGbS == null && point.timeUs() != null && point.timeUs() > 0) {
             algbwGbS = bytes / point.timeUs() / 1e3;

@@ -1,5 +1,9 @@
 package collbench.bench.results;
 
+import static collbench.bench.results.Logs.collective;
+import static collbench.bench.results.Logs.only;
+import static collbench.bench.results.Logs.read;
+import static collbench.bench.results.Logs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -33,14 +37,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResultFilesTest {
-    private static final Path LOGS = Path.of("src/test/resources/logs");
-
     @TempDir
     Path folder;
 
     @ParameterizedTest
     @ValueSource(strings = {"8", "4,4,2", "2,4,2,2"})
-    void readsEachLayoutOfRcclTestsCsv(String job) throws IOException {
+    void readsEachLayoutOfRcclTestsCsv(String job) {
         String csv =
                 "numCycle,collective,...\n0,\"AllGather\"," + job + ",4096,\"half\",\"none\",1,8.0,0.512,0.448,\"0\"\n";
         RunResult run = only(csv);
@@ -54,7 +56,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void readsTheCurrentLayout() throws IOException {
+    void readsTheCurrentLayout() {
         RunResult run = only(text("current.log"));
 
         assertThat(List.of(run.tool(), run.backend(), run.ranks(), run.status()))
@@ -79,11 +81,14 @@ class ResultFilesTest {
                 "    ",
                 "> ",
                 "\u001b[32m",
-                "alpha: ",
                 "2026-03-04T05:06:0%d.123Z ",
+                "Fri Dec 25 23:59:5%d 2026[1,0]<stdout>:",
+                "17251442%d.75: ",
+                "INFO: ",
+                "%d\t",
                 "[pod/launcher-x7/mpi] "
             })
-    void aPrefixOnEveryLineChangesNothing(String prefix) throws IOException {
+    void aPrefixOnEveryLineChangesNothing(String prefix) {
         for (String log : List.of("current.log", "osu.log")) {
             List<String> lines = text(log).lines().toList();
             String prefixed = IntStream.range(0, lines.size())
@@ -96,12 +101,12 @@ class ResultFilesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"current.log", "osu.log", "nccl.json", "rccl.json"})
-    void windowsLineEndsAndAByteOrderMarkChangeNothing(String log) throws IOException {
+    void windowsLineEndsAndAByteOrderMarkChangeNothing(String log) {
         assertThat(read("\uFEFF" + text(log).replace("\n", "\r\n"))).isEqualTo(read(text(log)));
     }
 
     @Test
-    void debugLinesMayCutARowInTwo() throws IOException {
+    void debugLinesMayCutARowInTwo() {
         RunResult run = only(text("current.log")
                 .replace("-1    20.48", "-1alpha:101:101 [0] NCCL INFO Using network IB\n    20.48")
                 .replace(
@@ -114,7 +119,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void aDamagedRowIsNamedAndNotGuessedAt() throws IOException {
+    void aDamagedRowIsNamedAndNotGuessedAt() {
         RunResult run = only(text("current.log").replace("104.86", "104,86"));
 
         assertThat(run.points()).extracting(Point::bytes).doesNotContain(1L << 20);
@@ -122,7 +127,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void columnsAreFoundByTheirNames() throws IOException {
+    void columnsAreFoundByTheirNames() {
         RunResult run = only("""
                 #                                  in-place (+ per-iteration)
                 #  size  count   type  redop  root  cputime  algbw  busbw  #wrong  i_min  i_max  i_p99  i_cv%  algo  proto
@@ -136,7 +141,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void eachRunOfAFileHasItsOwnOutcome() throws IOException {
+    void eachRunOfAFileHasItsOwnOutcome() {
         String whole = text("current.log");
         String start = whole.substring(0, whole.indexOf("     1048576  "));
 
@@ -156,7 +161,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void aCollectiveIsInferredOnlyWhereOneFits() throws IOException {
+    void aCollectiveIsInferredOnlyWhereOneFits() {
         String unnamed = text("current.log").replaceAll("# Collective test.*\n", "");
         RunResult broadcast = only(text("old-rccl-broadcast.log"));
         String ambiguous = text("old-gather-or-alltoall.log");
@@ -174,7 +179,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void aTablePastedWithoutItsPreambleIsEnough() throws IOException {
+    void aTablePastedWithoutItsPreambleIsEnough() {
         String log = text("current.log");
 
         RunResult run = only(log.substring(log.indexOf("#", log.indexOf("Rank  3"))));
@@ -185,8 +190,8 @@ class ResultFilesTest {
 
     @Test
     void hintsFillOnlyGaps() {
-        Path ambiguous = LOGS.resolve("old-gather-or-alltoall.log");
-        RunResult named = ResultFiles.read(LOGS.resolve("current.log"), new Hints("gather", 64))
+        Path ambiguous = Logs.FOLDER.resolve("old-gather-or-alltoall.log");
+        RunResult named = ResultFiles.read(Logs.FOLDER.resolve("current.log"), new Hints("gather", 64))
                 .getFirst();
 
         assertThat(List.of(collective(named), named.ranks())).containsExactly("all_reduce", 4);
@@ -198,11 +203,11 @@ class ResultFilesTest {
     }
 
     @Test
-    void osuKeepsItsSizesUntilTheyAreCompared() throws IOException {
+    void osuKeepsItsSizesUntilTheyAreCompared() {
         List<RunResult> runs = read(text("osu.log"));
 
         assertThat(runs)
-                .extracting(ResultFilesTest::collective, RunResult::ranks, RunResult::memory)
+                .extracting(Logs::collective, RunResult::ranks, RunResult::memory)
                 .containsExactly(
                         tuple("all_gather", 4, "cuda"),
                         tuple("pt2pt_bandwidth", null, "host"),
@@ -221,7 +226,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void ncclJsonKeepsTheLibrariesSettingsAndNoSecrets() throws IOException {
+    void ncclJsonKeepsTheLibrariesSettingsAndNoSecrets() {
         RunResult run = only(text("nccl.json"));
 
         assertThat(run.settings()).containsExactly(entry("NCCL_ALGO", "Ring"));
@@ -234,7 +239,7 @@ class ResultFilesTest {
     }
 
     @Test
-    void rcclJsonIsLinesOrAnArray() throws IOException {
+    void rcclJsonIsLinesOrAnArray() {
         RunResult run = only(text("rccl.json"));
 
         assertThat(run.ranks()).isEqualTo(4);
@@ -247,9 +252,9 @@ class ResultFilesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"current.log", "old-gather-or-alltoall.log", "osu.log", "nccl.json", "rccl.json"})
-    void exportedJsonReadsBackTheSame(String log) throws IOException {
-        Outcome json =
-                InProcess.bench("export", "--format", "json", LOGS.resolve(log)).exits(0);
+    void exportedJsonReadsBackTheSame(String log) {
+        Outcome json = InProcess.bench("export", "--format", "json", Logs.FOLDER.resolve(log))
+                .exits(0);
 
         assertThat(read(json.out())).isEqualTo(read(text(log)));
     }
@@ -297,7 +302,7 @@ class ResultFilesTest {
                 "2026-03-04T05:30:00+05:30",
                 "2026-03-04T01:00:00+0100"
             })
-    void aScriptMayWriteItsTimeInAnyIsoFormAndNanForNoFigure(String time) throws IOException {
+    void aScriptMayWriteItsTimeInAnyIsoFormAndNanForNoFigure(String time) {
         RunResult run = only("""
                 {"schema": 1, "tool": "script", "status": "ok", "start_time": "%s",
                  "points": [{"collective": "all_reduce", "bytes": 8, "time_us": 2, "p99_us": NaN}]}
@@ -311,7 +316,7 @@ class ResultFilesTest {
     void exportsCsvAndWarnsOfWhatItLacks() throws IOException {
         Path empty = Files.writeString(folder.resolve("empty.log"), "# Collective test starting: alltoall_perf\n");
 
-        Outcome csv = InProcess.bench("export", empty, LOGS.resolve("old-gather-or-alltoall.log"))
+        Outcome csv = InProcess.bench("export", empty, Logs.FOLDER.resolve("old-gather-or-alltoall.log"))
                 .exits(0);
 
         assertThat(csv.out().lines()).hasSize(5);
@@ -346,7 +351,7 @@ class ResultFilesTest {
     void aFileOverTheLimitIsRefusedUnread() throws IOException {
         Path file = folder.resolve("huge.log");
         try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
-            sparse.setLength(ResultFiles.MAX_BYTES + 1);
+            sparse.setLength(LimitedInput.MAX_BYTES + 1);
         }
 
         assertThatThrownBy(() -> ResultFiles.read(file, Hints.NONE)).hasMessageEndingWith("limit of 1 GiB");
@@ -365,27 +370,9 @@ class ResultFilesTest {
                             at, at + random.nextInt(12), "" + alphabet.charAt(random.nextInt(alphabet.length())));
                 }
                 Path file = Files.writeString(folder.resolve("damaged"), damaged);
-                Outcome outcome = InProcess.bench("compare", file, LOGS.resolve(log));
+                Outcome outcome = InProcess.bench("compare", file, Logs.FOLDER.resolve(log));
                 assertThat(outcome.exit()).as("%s%s", damaged, outcome.err()).isIn(0, 2);
             }
         }
-    }
-
-    private static String collective(RunResult run) {
-        return run.points().getFirst().collective();
-    }
-
-    private static String text(String log) throws IOException {
-        return Files.readString(LOGS.resolve(log));
-    }
-
-    private RunResult only(String text) throws IOException {
-        List<RunResult> runs = read(text);
-        assertThat(runs).hasSize(1);
-        return runs.getFirst();
-    }
-
-    private List<RunResult> read(String text) throws IOException {
-        return ResultFiles.read(Files.writeString(folder.resolve("log"), text), Hints.NONE);
     }
 }

@@ -1,0 +1,210 @@
+package collbench.bench.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import collbench.core.BenchException;
+import collbench.core.Sizes;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A header and its rows, as a tool wrote them or as a spreadsheet saved them again. */
+final class CsvTable {
+    private static final Pattern HEADER =
+            Pattern.compile("(?im)^(?=.*\\b(?:collective|rank_a)[\" ]*([,;\t|]))(?=.*\\b(?:time_us|busbw|numCycle)).*");
+
+    private static final Pattern WHOLE =
+            Pattern.compile("-?\\d{1,18}(?:[.,]0{1,2})?|[1-9]\\d{0,2}(?:[.,' \\h]\\d{3}){1,5}");
+    private static final Pattern WITH_POINT = decimal(",", "\\.");
+    private static final Pattern WITH_COMMA = decimal("\\.", ",");
+    private static final Pattern EITHER = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+    private static final Set<String> NO_FIGURE = Set.of("", "n/a", "#n/a", "na", "nan", "-nan", "inf", "-inf", "null");
+
+    private final List<String> header;
+    private final List<Row> rows = new ArrayList<>();
+    private boolean decimalComma;
+
+    private CsvTable(List<String> header) {
+        // A label's key is the user's text.
+        this.header = header.stream()
+                .map(name ->
+                        name.startsWith(ResultCsv.LABEL) ? name : name.strip().toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    /** Null unless a header of ours or of rccl-tests is among the first lines. */
+    static @Nullable Character separator(String head) {
+        return head.lines()
+                .limit(10)
+                .map(HEADER::matcher)
+                .filter(Matcher::lookingAt)
+                .map(header -> header.group(1).charAt(0))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A header that comes again starts another table. What stands above the first is a title. */
+    static List<CsvTable> read(LimitedInput in, char separator) throws IOException {
+        List<CsvTable> tables = new ArrayList<>();
+        String tooLong = "a row is longer than the limit of " + Sizes.format(LogLines.MAX_LINE_BYTES);
+        try (CsvReader<CsvRecord> csv = CsvReader.builder()
+                .fieldSeparator(separator)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .ofCsvRecord(new InputStreamReader(in, UTF_8))) {
+            in.allow(LogLines.MAX_LINE_BYTES, tooLong);
+            for (CsvRecord record : csv) {
+                in.allow(LogLines.MAX_LINE_BYTES, tooLong);
+                List<String> cells = new ArrayList<>(record.getFields());
+                cells.set(0, cells.getFirst().replace("\uFEFF", "").replace("\"", ""));
+                if (isHeader(cells)) {
+                    tables.add(new CsvTable(cells));
+                } else if (!tables.isEmpty() && !cells.stream().allMatch(String::isBlank)) {
+                    tables.getLast().add(record.getStartingLineNumber(), cells);
+                }
+            }
+        } catch (CsvParseException e) {
+            throw e.getCause() instanceof BenchException limit
+                    ? limit
+                    : BenchException.badInput("damaged CSV: " + e.getMessage());
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        return tables;
+    }
+
+    private static boolean isHeader(List<String> cells) {
+        return cells.stream().noneMatch(Cells::startsWithDigit)
+                && cells.stream().anyMatch(cell -> cell.strip().matches("(?i)collective|rank_a"));
+    }
+
+    private static Pattern decimal(String thousands, String mark) {
+        return Pattern.compile(
+                "(?:\\d*+|[1-9]\\d{0,2}(?:[" + thousands + "'\\h]\\d{3})++)(?:" + mark + "\\d++)?(?:[eE][-+]?\\d++)?");
+    }
+
+    private void add(long line, List<String> cells) {
+        rows.add(new Row(line, header, cells));
+    }
+
+    boolean has(String column) {
+        return header.contains(column);
+    }
+
+    List<String> header() {
+        return header;
+    }
+
+    List<Row> rows() {
+        return rows;
+    }
+
+    /** Takes a comma for the decimal mark if one of these columns has a figure that can mean nothing else. */
+    void findDecimalMark(List<Row> named, List<String> figures) {
+        decimalComma = named.stream()
+                .flatMap(row -> figures.stream().map(row::text))
+                .anyMatch(cell -> cell.contains(",")
+                        && WITH_COMMA.matcher(cell).matches()
+                        && !WITH_POINT.matcher(cell).matches());
+    }
+
+    /** A row's cells by the names of their columns. One that it lacks is empty. */
+    final class Row {
+        private final long line;
+        private final List<String> names;
+        private final List<String> cells;
+
+        private Row(long line, List<String> names, List<String> cells) {
+            this.line = line;
+            this.names = names;
+            this.cells = cells;
+        }
+
+        Row named(List<String> others) {
+            return new Row(line, others, cells);
+        }
+
+        /** Without the empty cells that a spreadsheet pads it with. */
+        int length() {
+            int length = cells.size();
+            while (length > 0 && cells.get(length - 1).isBlank()) {
+                length--;
+            }
+            return length;
+        }
+
+        boolean reaches(String column) {
+            return names.indexOf(column) < cells.size();
+        }
+
+        String text(String column) {
+            int index = names.indexOf(column);
+            return index < 0 || index >= cells.size()
+                    ? ""
+                    : cells.get(index).replace('\u00A0', ' ').strip();
+        }
+
+        @Nullable
+        Double figure(String column) {
+            String cell = text(column);
+            if (NO_FIGURE.contains(cell.toLowerCase(Locale.ROOT))) {
+                return null;
+            }
+            String thousands = decimalComma ? "." : ",";
+            if (cell.contains(thousands) && EITHER.matcher(cell).matches()) {
+                throw refuse(column, "may or may not have decimals; save it without thousands separators");
+            }
+            Double value = (decimalComma ? WITH_COMMA : WITH_POINT)
+                            .matcher(cell)
+                            .matches()
+                    ? Cells.number(
+                            "0" + cell.replace(thousands, "").replace(',', '.').replaceAll("['\\h]", ""))
+                    : null;
+            if (value == null) {
+                throw refuse(column, "is no number");
+            }
+            return value;
+        }
+
+        long whole(String column, long absent) {
+            String cell = text(column);
+            if (NO_FIGURE.contains(cell.toLowerCase(Locale.ROOT))) {
+                return absent;
+            }
+            if (!WHOLE.matcher(cell).matches()) {
+                throw refuse(
+                        column,
+                        cell.matches("[\\d.,]+[eE]\\+\\d+")
+                                ? "was rounded by a spreadsheet; format the column as whole numbers, and save it again"
+                                : "is no whole number");
+            }
+            return Long.parseLong(cell.replaceAll("[.,]0{1,2}$|[.,'\\h]", ""));
+        }
+
+        boolean flag(String column) {
+            return switch (text(column).toLowerCase(Locale.ROOT)) {
+                case "true", "yes", "1" -> true;
+                case "false", "no", "0", "" -> false;
+                default -> throw refuse(column, "is neither true nor false");
+            };
+        }
+
+        BenchException refuse(String column, String problem) {
+            return BenchException.badInput("on line " + line + ", " + column + " '" + text(column) + "' " + problem);
+        }
+
+        BenchException damaged() {
+            return BenchException.badInput(ParsedRun.damagedRow(line));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package collbench.bench.results;
+
+import static collbench.bench.results.Logs.gzip;
+import static collbench.bench.results.Logs.interleaved;
+import static collbench.bench.results.Logs.nodeLog;
+import static collbench.bench.results.Logs.prefixed;
+import static collbench.bench.results.Logs.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs Jazzer on {@link ReaderFuzzer}: briefly and with a fixed seed, or for {@code -Dfuzz.seconds} with a new one. */
+class FuzzIT {
+    private static final Path WORK = Path.of("target/fuzz").toAbsolutePath();
+
+    @Test
+    void noInputBreaksAReader(@TempDir Path corpus) throws IOException, InterruptedException {
+        writeSeeds(corpus);
+        Integer seconds = Integer.getInteger("fuzz.seconds");
+        Path log = Files.createDirectories(WORK).resolve("jazzer.log");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx512m",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "com.code_intelligence.jazzer.Jazzer",
+                "--target_class=" + ReaderFuzzer.class.getName(),
+                "--instrumentation_includes=collbench.bench.results.**",
+                // The hooks look for injections into databases, processes and the like, which no reader uses.
+                "--custom_hook_includes=collbench.bench.results.**",
+                "-max_len=8192",
+                "-timeout=30"));
+        command.addAll(seconds == null ? List.of("-seed=1", "-runs=3000") : List.of("-max_total_time=" + seconds));
+        command.add(corpus.toString());
+
+        int exit = new ProcessBuilder(command)
+                .directory(WORK.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start()
+                .waitFor();
+
+        String output = new String(Files.readAllBytes(log), UTF_8);
+        assertThat(exit).as(output.replaceAll("(?m)^(#\\d|INFO).*\n", "")).isZero();
+        assertThat(output)
+                .contains("Instrumented collbench.bench.results.TextLog")
+                .containsPattern("Done \\d+ runs");
+    }
+
+    private static void writeSeeds(Path corpus) throws IOException {
+        try (Stream<Path> logs = Files.list(Logs.FOLDER)) {
+            for (Path log : logs.toList()) {
+                Files.copy(log, corpus.resolve(log.getFileName()));
+            }
+        }
+        for (String name : List.of("locate.json", "sweep.json", "sweep.log", "sweep.json.csv")) {
+            Files.copy(Path.of("src/test/resources/released/0.1.0", name), corpus.resolve(name));
+        }
+        String log = nodeLog("alpha", 20).replace("-1  ", "-1alpha:77:78 [0] NCCL INFO Using network IB\n  ");
+        Files.writeString(
+                corpus.resolve("pdsh"), interleaved(prefixed("alpha: ", log), prefixed("beta: ", text("osu.log"))));
+        Files.writeString(
+                corpus.resolve("dshbak"),
+                "----------------\nalpha\n----------------\n" + prefixed("[1,0]<stdout>:", log));
+        Files.writeString(
+                corpus.resolve("rccl.csv"),
+                "numCycle;collective;gpus\n0;AllGather;8;4096;half;none;1;8,0;0,512;0,448;0\n");
+        Files.write(corpus.resolve("gzip"), gzip(text("osu.log")));
+    }
+}

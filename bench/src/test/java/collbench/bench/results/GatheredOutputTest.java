@@ -1,0 +1,137 @@
+package collbench.bench.results;
+
+import static collbench.bench.results.Logs.interleaved;
+import static collbench.bench.results.Logs.nodeLog;
+import static collbench.bench.results.Logs.only;
+import static collbench.bench.results.Logs.prefixed;
+import static collbench.bench.results.Logs.read;
+import static collbench.bench.results.Logs.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.tuple;
+
+import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The output of several hosts or tasks in one stream. */
+class GatheredOutputTest {
+    private static final String FAST = nodeLog("alpha", 20);
+    private static final String SLOW = nodeLog("beta", 2.5);
+    private static final String FAILURE = "beta: Test CUDA failure common.cu:941 'no CUDA-capable device'\n";
+    private static final String OSU = """
+            # OSU MPI Allreduce Latency Test v7.5
+            # Size       Avg Latency(us)
+            4                       2.10
+            8                       2.20
+            """;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            'alpha: '                        | 'beta: '
+            'gpu-01.site.org: '              | '10.0.0.7: '
+            ' 0: '                           | '12: '
+            '[0] '                           | '[1] '
+            '[1,0]<stdout>:'                 | '[1,1]<stdout>:'
+            'alpha: 0: '                     | 'beta: 0: '
+            '2026-03-04T23:59:59Z alpha: '   | '2026-03-05T00:00:01Z beta: '
+            """)
+    void eachLabelThatPrintsATableIsAJob(String one, String other) {
+        assertThat(read(interleaved(prefixed(one, FAST), prefixed(other, SLOW))))
+                .containsExactly(only(FAST), only(SLOW));
+    }
+
+    @Test
+    void twoRanksTagsMayShareALine() {
+        String mixed = interleaved(prefixed("[1,0]<stdout>:", FAST), prefixed("[1,1]<stdout>:", SLOW))
+                .replace("0\n[1,1]", "0[1,1]")
+                .replace("419.43", "419.[1,1]<stdout>:43");
+
+        assertThat(read(mixed)).containsExactly(only(FAST), only(SLOW));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'0: ', '2: '", "'alpha: ', 'beta: '"})
+    void anotherRankOfTheJobAddsItsMessagesToIt(String first, String other) {
+        String log = text("current.log");
+        RunResult run = only(prefixed(first, log.substring(0, log.indexOf("     1048576  ")))
+                + prefixed(other, "beta:201:209 [0] NCCL INFO Using network IB\n" + FAILURE));
+
+        assertThat(List.of(run.status(), run.transport(), run.points().size())).containsExactly(Status.ERROR, "IB", 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'0: ', '1: '", "'alpha: ', 'beta: '"})
+    void aJobThatFailsBeforeItsTableDoesNotFailAnother(String first, String other) {
+        assertThat(read(prefixed(first, FAST).replaceFirst("(?m)^(?=.*# Out)", other + FAILURE)))
+                .extracting(RunResult::status, run -> run.points().size())
+                .containsExactly(tuple(Status.OK, 6), tuple(Status.ERROR, 0));
+    }
+
+    @Test
+    void aLabelGivesTheHostAndOneCommandTheRanksOfAll() {
+        List<RunResult> runs = read("$ pdsh -w alpha,beta,gamma mpirun -np 4 osu_allreduce\n"
+                + "pdsh@login: gamma: ssh exited with exit code 255\n"
+                + interleaved(prefixed("alpha: ", OSU), prefixed("beta: ", OSU.replace("2.20", "9.90"))));
+
+        assertThat(runs)
+                .extracting(
+                        Logs::hosts,
+                        RunResult::ranks,
+                        run -> run.points().getLast().timeUs())
+                .containsExactly(tuple(List.of("alpha"), 4, 2.2), tuple(List.of("beta"), 4, 9.9));
+        assertThat(runs.getFirst().warnings())
+                .containsExactly("gamma failed, on line 2: ssh exited with exit code 255");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {15, 16})
+    void dshbakAndClushNameTheHostAboveItsOutput(int dashes) {
+        String rule = "-".repeat(dashes) + "\n";
+        List<RunResult> runs = read(rule + "alpha\n" + rule + OSU + rule + "gpu[3-4] (2)\n" + rule + "sh: not found\n"
+                + rule + "beta\n" + rule + OSU);
+
+        assertThat(runs).extracting(Logs::hosts).containsExactly(List.of("alpha"), List.of("beta"));
+        assertThat(runs).flatExtracting(RunResult::warnings).containsExactly("gpu[3-4], on line 9, printed no table");
+    }
+
+    @Test
+    void twoJobsWithNoLabelsAreRefused() {
+        String late = "\n".repeat(10) + SLOW;
+        for (String mixed : List.of(
+                interleaved(FAST, SLOW),
+                interleaved(FAST, late),
+                interleaved(OSU, OSU),
+                interleaved(text("imb.log"), text("imb.log")))) {
+            assertThatThrownBy(() -> read(mixed))
+                    .hasMessageMatching("line \\d+ .*, so two jobs seem to have written.*");
+        }
+    }
+
+    @Test
+    void aPrefixMayChangeItsWordsAtMidnight() {
+        int midnight = FAST.indexOf("     2097152  ");
+
+        assertThat(only(prefixed("Thu Dec 31 23:59:59 2026<stdout>:", FAST.substring(0, midnight))
+                        + prefixed("Fri Jan  1 00:00:01 2027<stdout>:", FAST.substring(midnight))))
+                .isEqualTo(only(FAST));
+    }
+
+    @Test
+    void debugLinesThatRepeatAreReadForEachJobAndEachRow() {
+        String debug = "[2026-03-04 05:06:07] gpu1:77:78 [0] NCCL INFO NCCL_ALGO set by environment to Ring\n";
+        String log = nodeLog("gpu1", 20).replace("-1  ", "-1" + debug + debug + "  ");
+
+        assertThat(read(interleaved(prefixed("gpu1: ", log), prefixed("gpu2: ", log)) + log))
+                .hasSize(3)
+                .allSatisfy(run -> {
+                    assertThat(run.points()).isEqualTo(only(FAST).points());
+                    assertThat(run.settings()).containsExactly(entry("NCCL_ALGO", "Ring"));
+                });
+    }
+}
