@@ -46,6 +46,7 @@ final class CsvTable {
     static @Nullable Character separator(String head) {
         return head.lines()
                 .limit(10)
+                .filter(line -> !line.startsWith("#"))
                 .map(HEADER::matcher)
                 .filter(Matcher::lookingAt)
                 .map(header -> header.group(1).charAt(0))

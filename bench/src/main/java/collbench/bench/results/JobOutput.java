@@ -44,7 +44,7 @@ final class JobOutput {
     }
 
     boolean isLabelled() {
-        return !origin.equals(Origin.UNLABELLED);
+        return origin.isLabelled();
     }
 
     /** Whether {@code other}, which has printed no table, is a part of this job and not a job of its own. */

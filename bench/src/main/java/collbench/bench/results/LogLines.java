@@ -78,13 +78,16 @@ final class LogLines {
         boolean plain = true;
         for (int at = 0; at < text.length() && plain; at++) {
             char next = text.charAt(at);
-            plain = next >= ' ' && next <= '~' && next != '`' && next != '\\' && next != '&' && next != '<';
+            plain = next >= ' ' && next <= '~' && next != '`' && next != '\\' && next != '&';
         }
-        if (plain) {
-            return text;
-        }
-        String untagged = TAG.matcher(NOISE.matcher(text).replaceAll("")).replaceAll(" ");
-        return SPACE.matcher(untagged).replaceAll(" ").replace('\u2212', '-');
+        String clean = plain
+                ? text
+                : SPACE.matcher(NOISE.matcher(text).replaceAll(""))
+                        .replaceAll(" ")
+                        .replace('\u2212', '-');
+        boolean html =
+                clean.indexOf('<') >= 0 && (clean.contains("</") || clean.contains("<br") || clean.contains("<p"));
+        return html ? TAG.matcher(clean).replaceAll(" ") : clean;
     }
 
     private static int lineEnd(byte[] buffer, int from, int to) {

@@ -16,9 +16,9 @@ final class NcclColumns {
     private static final Pattern OP = Pattern.compile("(?!nan$|inf$)[a-z]+");
     private static final Pattern ROOT = Pattern.compile("-?\\d{1,9}");
 
-    /** A type, and soon after it three figures: a row, whatever has become of its start. */
-    private static final Pattern ROW_ANYWHERE = Pattern.compile(
-            "\\d ++(?:u?int\\d++|half|float|double|bfloat16|fp?8\\w++) ++(?:[a-z]++ ++)?(?:-?\\d[\\d.,e+]*+ ++){3}");
+    /** A size, a count and a type, and a figure soon after: a row, whatever stands before it. */
+    private static final Pattern ROW_ANYWHERE =
+            Pattern.compile("\\d ++\\d++ ++(?:u?int\\d++|half|float|double|bfloat16|fp?8\\w++) ++(?:[a-z]++ ++)?-?\\d");
 
     /** Columns after the last of these, such as a timestamp or RCCL's protocol, may be blank and are not read. */
     private static final Set<String> FIGURES =
@@ -48,7 +48,7 @@ final class NcclColumns {
         figures = names.subList(first, last);
         endsInFigure = last == names.size();
         placements = (int) figures.stream().filter(NcclColumns::isTime).count();
-        startsInPlace = above.contains("in-place") && !above.contains("out-of-place");
+        startsInPlace = placements == 1 && above.contains("in-place") && !above.contains("out-of-place");
     }
 
     /** These columns with those of {@code text}, if that is the rest of a heading that was wrapped. */
@@ -72,17 +72,21 @@ final class NcclColumns {
     }
 
     static boolean holdsRow(String text) {
-        return (text.contains("float")
-                        || text.contains("int")
-                        || text.contains("half")
-                        || text.contains("double")
-                        || text.contains("8e")
-                        || text.contains("8_e"))
-                && ROW_ANYWHERE.matcher(text).find();
+        for (int space = text.indexOf(' ', 1); space > 0; space = text.indexOf(' ', space + 1)) {
+            // To search from every character would take most of the time on a log of other output.
+            if (Cells.isDigit(text.charAt(space - 1))
+                    && ROW_ANYWHERE
+                            .matcher(text)
+                            .region(space - 1, text.length())
+                            .lookingAt()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static boolean continuesRow(String text) {
-        List<String> cells = Cells.of(text);
+        List<String> cells = Cells.of(text.startsWith(".") ? "0" + text : text);
         return !cells.isEmpty() && FIGURE.matcher(cells.getFirst()).matches();
     }
 

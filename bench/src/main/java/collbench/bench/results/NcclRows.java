@@ -41,7 +41,7 @@ final class NcclRows {
             String apart = unfinished.text() + " " + text;
             String joined = unfinished.text() + text;
             boolean withinNumber =
-                    columns.read(apart).isEmpty() && NcclColumns.startsRow(joined) && isWhole(columns.read(joined));
+                    !isWhole(columns.read(apart)) && NcclColumns.startsRow(joined) && isWhole(columns.read(joined));
             hold(unfinished.with(withinNumber ? joined : apart));
         } else if (NcclColumns.isFiguresAlone(text)) {
             draft.warnOfDamagedRow(line.number());

@@ -9,6 +9,10 @@ package collbench.bench.results;
 record Origin(String host, String task) {
     static final Origin UNLABELLED = new Origin("", "");
 
+    boolean isLabelled() {
+        return !host.isEmpty() || !task.isEmpty();
+    }
+
     /** With the parts that this one lacks taken from {@code outer}. */
     Origin within(Origin outer) {
         return new Origin(host.isEmpty() ? outer.host : host, task.isEmpty() ? outer.task : task);

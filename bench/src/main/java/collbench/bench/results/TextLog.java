@@ -114,7 +114,7 @@ final class TextLog {
             from = tag.end();
             String next = Objects.toString(tag.group(1), task);
             if (lead == null) {
-                lead = piece.toString();
+                lead = piece.isEmpty() ? "" : piece.append(' ').toString();
             } else if (!next.equals(task)) {
                 offer(new Piece(new Origin(section, task), line.with(piece.toString())), null);
                 piece = new StringBuilder(lead);
@@ -192,7 +192,7 @@ final class TextLog {
         if (opens) {
             job.open(command);
             latest = job;
-        } else if (origin.equals(Origin.UNLABELLED) && JobOutput.isCommand(line.text())) {
+        } else if (!origin.isLabelled() && JobOutput.isCommand(line.text())) {
             command = line;
             if (job.isLabelled()) {
                 return; // It starts the next jobs, whichever those are.
@@ -204,7 +204,7 @@ final class TextLog {
     /** Only a job's first rank prints a table. The others, and the launcher, add messages to it. */
     private JobOutput jobOf(Origin origin, boolean opens) {
         JobOutput own = jobs.get(origin);
-        if (own != null && own.isOpened() && !origin.equals(Origin.UNLABELLED)) {
+        if (own != null && own.isOpened() && own.isLabelled()) {
             return own;
         }
         if (!opens && latest != null && latest.includes(origin)) {

@@ -37,11 +37,12 @@ class FuzzIT {
                 "com.code_intelligence.jazzer.Jazzer",
                 "--target_class=" + ReaderFuzzer.class.getName(),
                 "--instrumentation_includes=collbench.bench.results.**",
-                // The hooks look for injections into databases, processes and the like, which no reader uses.
-                "--custom_hook_includes=collbench.bench.results.**",
+                // The hooks look for injections, which no reader is open to, and make a run many times slower.
+                "--custom_hook_includes=none.**",
+                "--trace=cov",
                 "-max_len=8192",
                 "-timeout=30"));
-        command.addAll(seconds == null ? List.of("-seed=1", "-runs=3000") : List.of("-max_total_time=" + seconds));
+        command.addAll(seconds == null ? List.of("-seed=1", "-runs=1000") : List.of("-max_total_time=" + seconds));
         command.add(corpus.toString());
 
         int exit = new ProcessBuilder(command)

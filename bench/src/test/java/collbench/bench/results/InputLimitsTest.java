@@ -15,11 +15,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Enumeration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +66,13 @@ class InputLimitsTest {
                             .out()))
                     .isEqualTo(read(text("current.log")));
             assertThat(InProcess.bench("export", "-").exits(2).err()).contains("standard input: it is empty");
+
+            System.setIn(new ByteArrayInputStream(gzip(text("current.log"))));
+            InProcess.bench("check", "-", "--history", folder, "--record").exits(5);
+            assertThat(ResultFiles.read(new HistoryFolder(folder).files().getFirst(), Hints.NONE)
+                            .getFirst()
+                            .points())
+                    .isEqualTo(only(text("current.log")).points());
         } finally {
             System.setIn(original);
         }
@@ -116,7 +121,7 @@ class InputLimitsTest {
         Path file = MadeUp.save(run, folder.resolve("night.json"));
 
         for (String layout :
-                List.of(Files.readString(file), Files.readString(file).replaceAll("(?<=\\d),", ",\n"))) {
+                List.of(Files.readString(file), Files.readString(file).replaceAll("(?<=\\.\\d{1,9}),", ",\n"))) {
             assertThat(ResultFiles.skim(Files.writeString(file, layout), Hints.NONE)
                             .getFirst())
                     .usingRecursiveComparison()
@@ -126,23 +131,23 @@ class InputLimitsTest {
     }
 
     private static InputStream endless(String start, byte[] repeated) {
-return new InputStream() {
-private InputStream part = new ByteArrayInputStream(start.getBytes(UTF_8));
+        return new InputStream() {
+            private InputStream part = new ByteArrayInputStream(start.getBytes(UTF_8));
 
-@Override
-public int read() throws IOException {
-return part().read();
-}
+            @Override
+            public int read() throws IOException {
+                return part().read();
+            }
 
-@Override
-public int read(byte[] buffer, int offset, int length) throws IOException {
-return part().read(buffer, offset, length);
-}
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return part().read(buffer, offset, length);
+            }
 
-private InputStream part() throws IOException {
-part = part.available() > 0 ? part : new ByteArrayInputStream(repeated);
-return part;
-}
-};
-}
+            private InputStream part() throws IOException {
+                part = part.available() > 0 ? part : new ByteArrayInputStream(repeated);
+                return part;
+            }
+        };
+    }
 }

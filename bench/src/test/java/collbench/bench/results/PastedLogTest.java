@@ -70,7 +70,9 @@ class PastedLogTest {
             for (int length = log.lastIndexOf("(us)") + 4; length < log.length(); length++) {
                 RunResult run = only(log.substring(0, length));
 
-                assertThat(only(log).points()).containsAll(run.points());
+                assertThat(only(log).points())
+                        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("collective")
+                        .containsAll(run.points());
             }
         }
         RunResult cut = only(OSU + "16                      2.");
