@@ -7,9 +7,7 @@ import collbench.bench.results.Runs;
 import collbench.core.collective.Collectives;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -40,18 +38,7 @@ final class InputOptions extends Invocation {
     List<RunResult> readNamed(Path file) {
         List<RunResult> runs = read(file);
         RunGroup.requireCollective(file, runs);
-        return file.equals(ResultFiles.STANDARD_INPUT) ? dated(runs, Instant.now()) : runs;
-    }
-
-    /** A history dates a log by its file, and standard input has none. */
-    private static List<RunResult> dated(List<RunResult> runs, Instant now) {
-        return runs.stream()
-                .map(run -> {
-                    RunResult.Builder copy = Runs.copyOf(run);
-                    copy.startTime = Objects.requireNonNullElse(run.startTime(), now.toString());
-                    return copy.build();
-                })
-                .toList();
+        return runs;
     }
 
     /** Runs that a history can hold. */

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A header and its rows, as a tool wrote them or as a spreadsheet saved them again. */
 final class CsvTable {
-    private static final Pattern HEADER =
-            Pattern.compile("(?im)^(?=.*\\b(?:collective|rank_a)[\" ]*([,;\t|]))(?=.*\\b(?:time_us|busbw|numCycle)).*");
+    private static final Pattern HEADER = Pattern.compile(
+            "(?i)(?=.*\\b(?:collective|rank_a)\\b)(?=.*\\b(?:time_us|busbw|numCycle))[^,;\t|]*+([,;\t|])");
 
     private static final Pattern WHOLE =
             Pattern.compile("-?\\d{1,18}(?:[.,]0{1,2})?|[1-9]\\d{0,2}(?:[.,' \\h]\\d{3}){1,5}");
@@ -37,21 +38,20 @@ final class CsvTable {
     private CsvTable(List<String> header) {
         // A label's key is the user's text.
         this.header = header.stream()
-                .map(name ->
-                        name.startsWith(ResultCsv.LABEL) ? name : name.strip().toLowerCase(Locale.ROOT))
+                .map(String::strip)
+                .map(name -> name.startsWith(ResultCsv.LABEL) ? name : name.toLowerCase(Locale.ROOT))
                 .toList();
     }
 
-    /** Null unless a header of ours or of rccl-tests is among the first lines. */
-    static @Nullable Character separator(String head) {
+    /** Empty unless a header of ours or of rccl-tests is among the first lines. */
+    static Optional<Character> separator(String head) {
         return head.lines()
                 .limit(10)
-                .filter(line -> !line.startsWith("#"))
+                .filter(line -> !line.startsWith("# "))
                 .map(HEADER::matcher)
                 .filter(Matcher::lookingAt)
                 .map(header -> header.group(1).charAt(0))
-                .findFirst()
-                .orElse(null);
+                .findFirst();
     }
 
     /** A header that comes again starts another table. What stands above the first is a title. */
@@ -178,7 +178,7 @@ final class CsvTable {
         }
 
         long whole(String column, long absent) {
-            String cell = text(column);
+            String cell = text(column).replace('\u2212', '-');
             if (NO_FIGURE.contains(cell.toLowerCase(Locale.ROOT))) {
                 return absent;
             }

@@ -34,13 +34,13 @@ final class RcclCsv {
         table.findDecimalMark(rows, List.of("time", "algbw", "busbw"));
         RcclRecords records = new RcclRecords();
         for (CsvTable.Row row : rows) {
-            if (row.length() != length || !row.text("inplace").matches("[01]")) {
+            if (row.length() != length || !row.text("inplace").matches("[01]([.,]0+)?")) {
                 throw row.damaged();
             }
             ObjectNode record = JsonNodeFactory.instance
                     .objectNode()
                     .put("name", row.text("collective"))
-                    .put("nodes", row.whole("nodes", 1))
+                    .put("nodes", row.whole("nodes", row.whole("ranks", 1) / Math.max(1, row.whole("rankspernode", 1))))
                     .put("gpus", row.whole("gpus", row.whole("ranks", 0) * row.whole("gpusperrank", 1)))
                     .put("size", row.whole("size", -1))
                     .put("type", row.text("type"))

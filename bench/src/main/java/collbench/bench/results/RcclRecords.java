@@ -22,9 +22,8 @@ final class RcclRecords {
                 || record.path("size").asLong(-1) < 0) {
             return false;
         }
-        String collective = record.hasNonNull("name")
-                ? ParsedRun.collectiveOf(record.path("name").asText())
-                : null;
+        String name = record.path("name").asText("").strip();
+        String collective = name.isEmpty() ? null : ParsedRun.collectiveOf(name);
         // "ranks" counts processes, and a build without MPI has only "gpus".
         int gpus = record.has("gpus")
                 ? record.path("gpus").asInt()

@@ -13,6 +13,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 
@@ -83,11 +84,12 @@ public final class ResultFiles {
             if (head.isEmpty()) {
                 throw BenchException.badInput("it is empty");
             }
+            Optional<Character> separator = CsvTable.separator(head);
             List<RunResult> runs;
             if (JSON_START.matcher(head).lookingAt()) {
                 runs = JsonLogs.read(in, inFull);
-            } else if (CsvTable.separator(head) instanceof Character separator) {
-                runs = readCsv(CsvTable.read(in, separator));
+            } else if (separator.isPresent()) {
+                runs = readCsv(CsvTable.read(in, separator.get()));
             } else {
                 runs = TextLog.read(in);
             }

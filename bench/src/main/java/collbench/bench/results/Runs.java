@@ -133,6 +133,8 @@ public final class Runs {
         copy.portCounters.addAll(run.portCounters());
         copy.suspects = run.suspects();
         copy.survey = run.survey();
+        copy.stalls = run.stalls();
+        copy.soak = run.soak();
         copy.points.addAll(run.points());
         return copy;
     }

@@ -79,6 +79,9 @@ class CsvReadingTest {
             assertThat(read(saved)).as(saved).isEqualTo(read(csv));
         }
         assertThat(read(csv + csv)).hasSize(2);
+        assertThat(only("time_us;bytes;collective\n2,5;8;all_reduce").points())
+                .extracting(Point::timeUs)
+                .containsExactly(2.5);
     }
 
     @Test
@@ -120,6 +123,7 @@ class CsvReadingTest {
                 .containsExactly(tuple(4096L, 40.96, 0.175, null));
         assertThat(only("\uFEFF" + csv.replace("\"", "").replace(',', ';').replace('.', ',')))
                 .isEqualTo(only(csv));
+        assertThat(only(csv.replace(",8,8,", ",16,8,")).labels()).containsEntry("nodes", "2");
         assertThat(read(csv + csv)).containsExactly(only(csv), only(csv));
     }
 
