@@ -79,8 +79,8 @@ final class Blame {
         }
         List<Probe> probes = new ArrayList<>();
         for (String suspect : suspects) {
-            // With a topology, the host's neighbours have already shown that its uplink is not the cause.
-            boolean proven = !rack.leafOfHost().isEmpty() && witnesses(suspect) >= WITNESSES;
+            boolean proven = witnesses(suspect) >= WITNESSES
+                    && failures(suspect).anyMatch(pair -> rack.shareALeaf(pair.hosts()));
             if (proven || (withSuspects && !free.remove(suspect))) {
                 continue;
             }

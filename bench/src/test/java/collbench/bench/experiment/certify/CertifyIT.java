@@ -83,15 +83,24 @@ class CertifyIT {
     }
 
     @Test
-    void gpusPassTheUsersFigure() throws IOException {
+    void gpusPassTheUsersFigureAndOnlyFaultsThatBearOnTheJobCount() throws IOException {
         Path figures = Files.writeString(folder.resolve("figures.csv"), "Host stand-in,4,0.000001,the contract");
 
         StandIn.HOST_CUDA
                 .in(certify("--backend nccl -g 4 -e 64K --host-figures", figures))
                 .run()
-                .exits(0);
+                .exits(1);
+
+        // The stand-in reads no such variable, as doctor sees.
+        assertThat(result().findings())
+                .singleElement()
+                .extracting(Finding::text)
+                .asString()
+                .contains("NCCL_SOCKET_IFNAME='lo' does nothing");
+        assertThat(result().warnings()).anyMatch(text -> text.contains("--backend mpi cannot use GPU memory"));
 
         assertThat(result().checks()).singleElement().satisfies(check -> {
+            assertThat(check.passed()).isTrue();
             assertThat(check.collective()).isEqualTo("all_gather");
             assertThat(check.expectedFrom()).startsWith("the contract");
         });
