@@ -8,6 +8,7 @@ import collbench.bench.results.AtomicFile;
 import collbench.bench.text.HostNames;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
+import collbench.core.result.Suspect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -37,6 +38,9 @@ record ExcludeFile(Path path) implements RunListener {
             String hosts = String.join(",", slow);
             AtomicFile.write(path, out -> out.write((hosts.isEmpty() ? "" : hosts + "\n").getBytes(UTF_8)));
             System.out.println("Wrote " + (hosts.isEmpty() ? "no host" : hosts) + " to " + path);
+        }
+        if (result.suspects() != null && !result.suspects().stream().allMatch(Suspect::withinOneHost)) {
+            System.out.println("The hosts of a slow uplink, rail or link are sound, so they are not in " + path);
         }
     }
 }

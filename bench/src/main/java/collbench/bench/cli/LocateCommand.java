@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The arguments of {@code locate}. */
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         description =
-                "Finds the host, rank or link that is slow, by timing pairs of ranks. Exits 1 if there is one, and 5 if it cannot tell.")
+                "Finds the GPU, port, host, rail, uplink or link that is slow, by timing pairs of ranks. Exits 1 if there is one, and 5 if it cannot tell.")
 final class LocateCommand extends MeasuringCommand {
     @Option(
             names = {"-b", "--minbytes"},
@@ -48,6 +49,16 @@ final class LocateCommand extends MeasuringCommand {
             description = "Try every link, in about as many rounds as hosts. The default up to 16 hosts.")
     private boolean allPairs;
 
+    @Mixin
+    private TopologyOption topology = new TopologyOption();
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "RESULT",
+            description =
+                    "An earlier result of locate, to see a fabric that has slowed evenly. Its sizes are the default.")
+    private @Nullable Path baseline;
+
     @Option(
             names = "--exclude-file",
             paramLabel = "FILE",
@@ -56,8 +67,9 @@ final class LocateCommand extends MeasuringCommand {
 
     @Override
     protected Supplier<Locate> experiments(Request request) {
-        Locate locate = new Locate(sizes(), allPairs);
-        return () -> locate;
+        Locate.Options options =
+                new Locate.Options(sizes(), allPairs, topology.source(), Optional.ofNullable(baseline));
+        return () -> new Locate(options);
     }
 
     @Override

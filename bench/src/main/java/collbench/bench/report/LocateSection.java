@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import collbench.bench.analysis.Comparison;
 import collbench.bench.report.Block.Chart;
 import collbench.bench.report.Block.HeatMap;
+import collbench.bench.text.SurveyWords;
 import collbench.core.Sizes;
 import collbench.core.result.Finding;
 import collbench.core.result.RankInfo;
@@ -22,7 +23,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The verdict of {@code locate}, and heat maps of its pairs: a slow host is a bright cross, a slow link a bright cell. */
+/**
+ * The verdict of {@code locate}, and heat maps of its pairs: a slow host is a bright cross, a slow uplink a bright band, and a
+ * slow link a bright cell.
+ */
 final class LocateSection implements Section {
     /** Beyond this, neighbours share a row and a column, which show the worst of them. */
     private static final int MOST_ROWS = 64;
@@ -43,25 +47,46 @@ final class LocateSection implements Section {
                         .allMatch(finding -> finding.kind().compareTo(Finding.Kind.SLOW) >= 0))
                 .findFirst()
                 .map(run -> {
-                    List<Suspect> suspects = suspects(run);
-                    if (suspects.isEmpty()) {
-                        boolean judged = requireNonNull(run.survey()).judged();
+                    Survey survey = requireNonNull(run.survey());
+                    List<String> slow = slow(run);
+                    if (slow.isEmpty()) {
                         return new Banner(
-                                judged ? "good" : "plain",
-                                judged ? "Nothing is slow" : "Too few ranks for a verdict",
-                                List.of(),
+                                survey.judged() ? "good" : "plain",
+                                survey.judged()
+                                        ? "Nothing is slow"
+                                        : survey.levels().isEmpty() ? "Too few ranks for a verdict" : "Cannot tell",
+                                Stream.concat(
+                                                run.allFindings().stream().map(Finding::text),
+                                                SurveyWords.limits(survey).stream())
+                                        .toList(),
                                 List.of());
                     }
                     return new Banner(
                             "bad",
-                            "Slow: " + suspects.getFirst().title()
-                                    + (suspects.size() > 1 ? " and " + (suspects.size() - 1) + " more" : ""),
-                            suspects.stream()
-                                    .limit(MOST_LINES)
-                                    .map(suspect -> suspect.title() + ": " + suspect.evidence())
-                                    .toList(),
+                            "Slow: " + slow.getFirst().split(": ", 2)[0]
+                                    + (slow.size() > 1 ? " and " + (slow.size() - 1) + " more" : ""),
+                            slow.stream().limit(MOST_LINES).toList(),
                             List.of());
                 });
+    }
+
+    /** Each as "what: evidence". A fabric that slowed evenly has a finding but no suspect, and an old result no findings. */
+    private static List<String> slow(RunResult run) {
+        return Stream.concat(
+                        run.allFindings().stream()
+                                .filter(finding -> finding.kind() == Finding.Kind.SLOW)
+                                .map(Finding::text),
+                        suspects(run).stream().map(suspect -> suspect.title() + ": " + suspect.evidence()))
+                .distinct()
+                .toList();
+    }
+
+    /** What was typical, and what the verdict does not cover. */
+    static List<String> scope(Survey survey) {
+        return Stream.concat(
+                        survey.levels().stream().map(level -> SurveyWords.typical(survey, level)),
+                        SurveyWords.limits(survey).stream())
+                .toList();
     }
 
     private static Stream<RunResult> located(Comparison comparison) {
@@ -77,9 +102,12 @@ final class LocateSection implements Section {
         List<Block> blocks = new ArrayList<>();
         if (!suspects(run).isEmpty()) {
             blocks.add(new Block.Table(
-                    List.of("slow", "evidence"),
+                    List.of("slow", "hosts", "evidence"),
                     suspects(run).stream()
-                            .map(suspect -> List.of(suspect.title(), suspect.evidence()))
+                            .map(suspect -> List.of(
+                                    suspect.title(),
+                                    suspect.kind() == Suspect.Kind.RAIL ? "all" : String.join(", ", suspect.hosts()),
+                                    suspect.evidence()))
                             .toList()));
         }
         Set<Long> shown = new TreeSet<>(
@@ -88,8 +116,11 @@ final class LocateSection implements Section {
         blocks.add(new Block.Charts(
                 shown.stream().map(bytes -> heatMap(run, survey, bytes)).toList()));
         blocks.add(new Block.Note(survey.pairs().size() + " pairs of ranks in " + survey.rounds() + " rounds"
-                + (survey.allPairs() ? "" : ", a sample of the links")
+                + (survey.topology() == null ? "" : ", with the topology from " + survey.topology())
                 + ". The maps show first measurements; only what stayed slow when retested is blamed."));
+        if (!scope(survey).isEmpty()) {
+            blocks.add(new Block.Items(scope(survey)));
+        }
         return new Card("Pairs", true, blocks);
     }
 

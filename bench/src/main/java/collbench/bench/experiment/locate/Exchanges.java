@@ -41,6 +41,8 @@ final class Exchanges implements Fabric {
 
     private static final int NOBODY = -1;
     private static final int MOST_ITERATIONS = 20;
+    private static final double TIME_SLICE_US = 4000;
+    private static final double BUSY_CORE_BYTES_PER_US = 250;
     /** A throttled link may take a second for each batch, and three already have a median. */
     private static final Limits LIMITS = new Limits(3, 40, 40_000_000, false);
 
@@ -73,10 +75,21 @@ final class Exchanges implements Fabric {
         this.receive = group.agree(() -> communicator.allocate(sizesBytes.getLast()));
     }
 
-    /** The scheduler may favour one pair of such ranks for seconds on end, which repeats do not show as noise. */
+    /**
+     * The scheduler may favour one pair of ranks that share cores for seconds on end, which repeats do not show as noise.
+     * It delays only a core's own work, though, which beside a slow wire is little.
+     */
     @Override
-    public double leastSlowdown() {
-        return ranksShareCores ? 2.5 : Fabric.super.leastSlowdown();
+    public double leastSlowdown(long bytes, double typicalUs) {
+        double least = Fabric.super.leastSlowdown(bytes, typicalUs);
+        double waitUs = TIME_SLICE_US + (double) bytes / BUSY_CORE_BYTES_PER_US;
+        return ranksShareCores ? Math.min(2.5, least + waitUs / typicalUs) : least;
+    }
+
+    /** On a shared core, the time of a short message is mostly the wait for its receiver to run. */
+    @Override
+    public double leastDelayUs() {
+        return ranksShareCores ? TIME_SLICE_US / 2 : 0;
     }
 
     @Override
@@ -192,8 +205,10 @@ final class Exchanges implements Fabric {
             transfers.begin();
             for (int local = 0; local < peers.length; local++) {
                 if (peers[local] != NOBODY) {
-                    transfers.receive(local, to[local], bytes, peers[local]);
+                    // Receiving first could let the peer's data start before our request to send has left. Its answer
+                    // would then queue behind that data, and the two directions would take turns.
                     transfers.send(local, from[local], bytes, peers[local]);
+                    transfers.receive(local, to[local], bytes, peers[local]);
                 }
             }
             transfers.start();

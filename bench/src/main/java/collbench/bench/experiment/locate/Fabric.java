@@ -12,8 +12,13 @@ interface Fabric {
     List<double[]> measure(List<RankPair> pairs);
 
     /** A pair that is less slow than this is never blamed, however steady the times. */
-    default double leastSlowdown() {
+    default double leastSlowdown(long bytes, double typicalUs) {
         return 1.1;
+    }
+
+    /** A latency that is longer than the typical one by less than this is never blamed. */
+    default double leastDelayUs() {
+        return 0;
     }
 
     /** Tells the user that a round begins. */

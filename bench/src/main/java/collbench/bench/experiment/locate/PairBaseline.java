@@ -9,9 +9,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 
 /**
@@ -29,34 +29,62 @@ final class PairBaseline {
     private static final double MOST_NOISE = 6;
 
     private static final double DEVIATIONS = 4;
+    private static final double MARGIN = 2.5;
+    /** A few repeats can understate noise too, and no claim of what would have shown is to rest on that. */
+    private static final double LEAST_DEVIATION = 0.025;
+
     /** The upper quartile of the distance between two normal values, in standard deviations. */
     private static final double QUARTILE_OF_DISTANCE = 1.627;
 
     private final Map<Reading, double[]> timesUs = new LinkedHashMap<>();
     private final Map<Object, double[]> typicalUs = new HashMap<>();
+    private final List<Long> sizesBytes;
+    private final double leastDelayUs;
+    private final double[] deviations;
     private final double[] noiseFactors;
 
     /**
      * @param repeats each pair's times at each size, once or more
      * @param ofOneKind whether a kind's pairs should really all be alike; if not, their plain median is typical
      */
-    PairBaseline(Map<Reading, List<double[]>> repeats, int sizes, double leastSlowdown, Predicate<Object> ofOneKind) {
+    PairBaseline(
+            Map<Reading, List<double[]>> repeats, List<Long> sizesBytes, Fabric fabric, Predicate<Object> ofOneKind) {
+        this.sizesBytes = sizesBytes;
+        this.leastDelayUs = fabric.leastDelayUs();
+        int sizes = sizesBytes.size();
         repeats.forEach((pair, times) -> timesUs.put(pair, bySize(sizes, size -> quantile(times, size, 0.5))));
         Map<Object, List<double[]>> kinds = new HashMap<>();
         timesUs.forEach((pair, times) ->
                 kinds.computeIfAbsent(pair.like, _ -> new ArrayList<>()).add(times));
         kinds.forEach((like, times) ->
                 typicalUs.put(like, bySize(sizes, size -> quantile(times, size, FASTEST_SHARE))));
+        deviations = bySize(sizes, size -> noise(repeats, size));
         noiseFactors = bySize(
-                sizes, size -> Math.clamp(Math.exp(DEVIATIONS * noise(repeats, size)), leastSlowdown, MOST_NOISE));
+                sizes,
+                size -> Math.clamp(
+                        Math.exp(DEVIATIONS * deviations[size]),
+                        fabric.leastSlowdown(sizesBytes.get(size), median(like -> typicalUs(like, size))),
+                        MOST_NOISE));
         kinds.forEach((like, times) -> typicalUs.put(like, bySize(sizes, size -> {
             double mostUs = ofOneKind.test(like) ? typicalUs(like, size) * limit(like, size) : Double.MAX_VALUE;
             return quantile(times.stream().filter(time -> time[size] <= mostUs).toList(), size, 0.5);
         })));
     }
 
-    Set<Reading> readings() {
-        return timesUs.keySet();
+    /** A pair right at the limit is found every other time, and one well beyond it nearly always. */
+    Survey.Level level(String where, int size) {
+        double limit = median(like -> limit(like, size));
+        return new Survey.Level(
+                where,
+                sizesBytes.get(size),
+                rounded(median(like -> typicalUs(like, size))),
+                rounded(limit),
+                rounded(limit * Math.exp(MARGIN * Math.max(deviations[size], LEAST_DEVIATION))),
+                null);
+    }
+
+    double timeUs(Reading pair, int size) {
+        return requireNonNull(timesUs.get(pair))[size];
     }
 
     double typicalUs(Object like, int size) {
@@ -70,7 +98,7 @@ final class PairBaseline {
 
     /** Of a pair in the survey. */
     double slowdown(Reading pair, int size) {
-        return requireNonNull(timesUs.get(pair))[size] / typicalUs(pair.like, size);
+        return timeUs(pair, size) / typicalUs(pair.like, size);
     }
 
     boolean slow(Reading pair, int size) {
@@ -79,18 +107,22 @@ final class PairBaseline {
 
     /** The slowdown beyond which a pair is slow. A path through more switches may add up to one latency, and be sound. */
     double limit(Object like, int size) {
-        return Math.max(noiseFactors[size], 1 + noiseFactors[0] * typicalUs(like, 0) / typicalUs(like, size));
+        double allowedUs = Math.max(noiseFactors[0] * typicalUs(like, 0), size == 0 ? leastDelayUs : 0);
+        return Math.max(noiseFactors[size], 1 + allowedUs / typicalUs(like, size));
     }
 
     List<Survey.Pair> pairs() {
-        Map<RankPair, Survey.Pair> pairs = new LinkedHashMap<>();
-        timesUs.forEach((pair, times) -> pairs.putIfAbsent(
-                pair.ranks,
-                new Survey.Pair(
-                        List.of(pair.ranks.low(), pair.ranks.high()),
-                        rounded(times),
-                        rounded(bySize(times.length, size -> slowdown(pair, size))))));
-        return List.copyOf(pairs.values());
+        return timesUs.keySet().stream()
+                .map(one -> pair(
+                        one.ranks, sizesBytes.size(), size -> timeUs(one, size), size -> typicalUs(one.like, size)))
+                .toList();
+    }
+
+    static Survey.Pair pair(RankPair ranks, int sizes, IntToDoubleFunction timeUs, IntToDoubleFunction typicalUs) {
+        return new Survey.Pair(
+                List.of(ranks.low(), ranks.high()),
+                rounded(bySize(sizes, timeUs)),
+                rounded(bySize(sizes, size -> timeUs.applyAsDouble(size) / typicalUs.applyAsDouble(size))));
     }
 
     /** The value below which that share lies: always one of the values, and the lower where two would do. */
@@ -121,10 +153,16 @@ final class PairBaseline {
         return values;
     }
 
+    /** Over all pairs. */
+    private double median(ToDoubleFunction<Object> ofLike) {
+        return quantile(timesUs.keySet().stream().map(Reading::like).mapToDouble(ofLike), 0.5);
+    }
+
     private static List<Double> rounded(double[] values) {
-        return Arrays.stream(values)
-                .map(value -> Math.rint(value * 1000) / 1000)
-                .boxed()
-                .toList();
+        return Arrays.stream(values).map(PairBaseline::rounded).boxed().toList();
+    }
+
+    private static double rounded(double value) {
+        return Math.rint(value * 1000) / 1000;
     }
 }

@@ -21,31 +21,50 @@ final class Tournament {
      * from a difference only by measuring the same pair twice.
      */
     static List<List<RankPair>> among(int players, boolean allPairs) {
-        List<List<RankPair>> rounds = new ArrayList<>();
-        if (players < 2) {
-            return rounds;
-        }
-        // Neighbours in the host list share a switch, and a sample must not be of neighbours alone.
-        List<Integer> order =
-                new ArrayList<>(IntStream.range(0, players).boxed().toList());
-        Collections.shuffle(order, new Random(players));
-        int circle = (players - 1) | 1;
         int count = allPairs || players <= ALL_PAIRS_UP_TO
-                ? circle
+                ? players
                 : Integer.SIZE - Integer.numberOfLeadingZeros(players - 1);
-        for (int round = 0; round < count; round++) {
-            List<RankPair> pairs = new ArrayList<>();
-            if (circle < players) {
-                pairs.add(RankPair.of(order.get(round), order.get(circle)));
-            }
-            for (int step = 1; step <= circle / 2; step++) {
-                pairs.add(RankPair.of(order.get((round + step) % circle), order.get((round - step + circle) % circle)));
-            }
-            rounds.add(pairs);
-        }
-        int repeats = Math.min(MOST_REPEATED_ROUNDS, Math.ceilDiv(WANTED_REPEATS, players / 2));
+        List<List<RankPair>> rounds =
+                within(List.of(IntStream.range(0, players).boxed().toList()), count, 0);
+        int repeats = players < 2 ? 0 : Math.min(MOST_REPEATED_ROUNDS, Math.ceilDiv(WANTED_REPEATS, players / 2));
         for (int round = 0; round < repeats; round++) {
             rounds.add(rounds.get(round));
+        }
+        return rounds;
+    }
+
+    /**
+     * Some rounds of a round robin in each group, all groups at once.
+     *
+     * @param draw another one gives other pairs first
+     */
+    static List<List<RankPair>> within(List<List<Integer>> groups, int mostRounds, int draw) {
+        List<List<RankPair>> rounds = new ArrayList<>();
+        for (List<Integer> group : groups) {
+            int players = group.size();
+            // Neighbours in the host list share a switch, and a sample must not be of neighbours alone.
+            List<Integer> order = new ArrayList<>(group);
+            Random random = new Random(players + draw);
+            Collections.shuffle(order, random);
+            int circle = (players - 1) | 1;
+            // Successive turns of the circle would join the players in a long chain, which falls apart too easily.
+            List<Integer> turns =
+                    new ArrayList<>(IntStream.range(0, circle).boxed().toList());
+            Collections.shuffle(turns, random);
+            for (int round = 0; round < Math.min(circle, mostRounds) && players > 1; round++) {
+                if (round == rounds.size()) {
+                    rounds.add(new ArrayList<>());
+                }
+                List<RankPair> pairs = rounds.get(round);
+                int turn = turns.get(round);
+                if (circle < players) {
+                    pairs.add(RankPair.of(order.get(turn), order.get(circle)));
+                }
+                for (int step = 1; step <= circle / 2; step++) {
+                    pairs.add(
+                            RankPair.of(order.get((turn + step) % circle), order.get((turn - step + circle) % circle)));
+                }
+            }
         }
         return rounds;
     }

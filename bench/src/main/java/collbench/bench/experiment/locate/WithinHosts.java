@@ -3,7 +3,7 @@ package collbench.bench.experiment.locate;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.experiment.locate.PairBaseline.Reading;
-import collbench.core.result.Suspect;
+import collbench.core.result.Survey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class WithinHosts {
     /** With fewer, one slow rank is in most pairs. */
     private static final int FEWEST_RANKS_ALONE = 4;
 
-    /** Two local ranks of the hosts that have {@code local ranks} ranks. */
+    /** Two local ranks of the hosts that have {@code localRanks} ranks. */
     private record Twins(int localRanks, RankPair pair) {}
 
     private final Search search;
@@ -45,21 +45,27 @@ final class WithinHosts {
         this.baseline = search.survey(rounds, "within hosts", Twins.class::isInstance);
     }
 
-    void run() {
+    List<Survey.Pair> run() {
         pairsOfHost.forEach((host, pairs) -> {
             if (!alone(host) || layout.ranks(host).size() >= FEWEST_RANKS_ALONE) {
                 search.markJudged();
-                pairs.forEach(pair -> suspect(host, pair));
+                search.blame.judgedWithin(host);
+                if (!search.blame.wholeHost(host)) {
+                    pairs.forEach(pair -> suspect(host, pair));
+                }
             }
         });
         // Whole rounds come again, so that the host bears the load that it bore in the survey.
         for (int round = 0; suspicions.keySet().stream().anyMatch(this::open); round++) {
             List<Reading> pairs = rounds.get(round % rounds.size());
             if (pairs.stream().anyMatch(this::open)) {
-                search.measure(pairs, "retesting within hosts").forEach(this::retested);
+                List<double[]> times =
+                        search.measure(pairs.stream().map(Reading::ranks).toList(), "retesting within hosts");
+                IntStream.range(0, pairs.size()).forEach(i -> retested(pairs.get(i), times.get(i)));
             }
         }
         pairsOfHost.forEach(this::blame);
+        return baseline.pairs();
     }
 
     private void plan(int host) {
@@ -83,8 +89,6 @@ final class WithinHosts {
         RankPair ranks = pair.ranks();
         for (int size = 0; size < search.sizesBytes.size(); size++) {
             if (baseline.slow(pair, size)
-                    && !search.blamed(ranks.low())
-                    && !search.blamed(ranks.high())
                     && (!alone(host)
                             || slowWithAll(host, ranks.low(), size)
                             || slowWithAll(host, ranks.high(), size))) {
@@ -102,49 +106,46 @@ final class WithinHosts {
     private void retested(Reading pair, double[] timesUs) {
         for (Suspicion suspicion : suspicions.getOrDefault(pair, List.of())) {
             int size = suspicion.size;
-            suspicion.retested(
-                    timesUs[size] / baseline.typicalUs(pair.like(), size), baseline.limit(pair.like(), size));
+            double typicalUs = baseline.typicalUs(pair.like(), size);
+            suspicion.retested(timesUs[size] / typicalUs, baseline.limit(pair.like(), size), typicalUs);
         }
     }
 
     private void blame(int host, Set<Reading> pairs) {
         Map<RankPair, Suspicion> slowPairs = new LinkedHashMap<>();
-        Map<Suspicion, String> evidence = new HashMap<>();
         for (Reading pair : pairs) {
             List<Suspicion> confirmed = suspicions.getOrDefault(pair, List.of()).stream()
                     .filter(Suspicion::confirmed)
                     .toList();
             if (!confirmed.isEmpty()) {
-                Suspicion worst = Suspicion.worst(confirmed);
-                slowPairs.put(pair.ranks(), worst);
-                evidence.put(
-                        worst,
-                        worst.evidence(search.sizesBytes.get(worst.size), baseline.typicalUs(pair.like(), worst.size)));
+                slowPairs.put(pair.ranks(), Suspicion.worst(confirmed));
             }
         }
-        Map<Integer, Suspicion> slowRanks = new HashMap<>();
-        for (int rank : slowPairs.isEmpty() ? List.<Integer>of() : layout.ranks(host)) {
-            List<Suspicion> slow = slowPairs.entrySet().stream()
-                    .filter(pair -> pair.getKey().has(rank))
-                    .map(Map.Entry::getValue)
-                    .toList();
-            if (Suspicion.pointsToEnd(
-                    slow.size(),
-                    pairs.stream().filter(pair -> pair.ranks().has(rank)).count())) {
-                slowRanks.put(rank, Suspicion.worst(slow));
-            }
+        if (slowPairs.isEmpty()) {
+            return;
         }
-        search.blameRanks(host, slowRanks, slow -> "within the host " + evidence.get(slow));
-        slowPairs.forEach((ranks, slow) -> {
-            if (!alone(host) && !search.blamed(ranks.low()) && !search.blamed(ranks.high())) {
-                search.blame(
-                        Suspect.Kind.LINK,
-                        List.of(host),
-                        List.of(ranks.low(), ranks.high()),
-                        slow,
-                        "against the same two localRanks of other hosts " + evidence.get(slow));
+        // Of two ranks that are slow with each other, one that is slow on the network too is the cause.
+        Map<Boolean, List<Integer>> ranks =
+                layout.ranks(host).stream().collect(Collectors.partitioningBy(search.blame::slowOnNetwork));
+        for (boolean onNetwork : List.of(true, false)) {
+            List<Integer> blamed = new ArrayList<>();
+            for (int rank : requireNonNull(ranks.get(onNetwork))) {
+                List<Suspicion> slow = slowPairs.entrySet().stream()
+                        .filter(pair -> pair.getKey().has(rank))
+                        .map(Map.Entry::getValue)
+                        .toList();
+                if (Suspicion.pointsToEnd(
+                        slow.size(),
+                        pairs.stream().filter(pair -> pair.ranks().has(rank)).count())) {
+                    search.blame.rankWithinHost(rank, Suspicion.worst(slow));
+                    blamed.add(rank);
+                }
             }
-        });
+            slowPairs.keySet().removeIf(pair -> blamed.stream().anyMatch(pair::has));
+        }
+        if (!alone(host)) {
+            slowPairs.forEach((pair, slow) -> search.blame.linkWithinHost(host, pair, slow));
+        }
     }
 
     private boolean open(Reading pair) {

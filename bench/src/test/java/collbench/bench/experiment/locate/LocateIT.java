@@ -6,13 +6,15 @@ import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.InProcess;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
-import collbench.bench.testing.Programs;
 import collbench.bench.testing.SysfsTree;
 import collbench.core.result.PortCounters;
 import collbench.core.result.RunResult;
 import collbench.core.result.Suspect;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,13 +23,14 @@ class LocateIT {
     @TempDir
     Path folder;
 
-    private Outcome onFourHosts(String throttled) {
-        Programs.require("tc");
-        Programs.requireNamespaces();
+    private Outcome onRack(String rack, Object... options) {
         return new SysfsTree(folder.resolve("sys"))
                 .adapter("mlx5_0", "200 Gb/sec (4X HDR)")
-                .in(Launch.bench("locate --transport ucx -e 1M --output", json(), "--exclude-file", excluded()))
-                .under("../scripts/benchmarks/four-hosts", throttled)
+                .in(Launch.bench(
+                        "locate --transport ucx -e 256K",
+                        Stream.concat(Stream.of("--output", json(), "--exclude-file", excluded()), Stream.of(options))
+                                .toArray()))
+                .onRack(rack)
                 .run();
     }
 
@@ -41,7 +44,7 @@ class LocateIT {
 
     @Test
     void namesTheSlowHostEverywhere() {
-        Outcome outcome = onFourHosts("3").exits(1);
+        Outcome outcome = onRack("--rate 400mbit --slow 3=100mbit").exits(1);
 
         assertThat(outcome.out()).contains("# round 1: ", "Slow: host node3: ");
         assertThat(Outcome.result(json()).suspects()).extracting(Suspect::title).containsExactly("host node3");
@@ -50,12 +53,12 @@ class LocateIT {
 
         Path page = folder.resolve("report.html");
         InProcess.bench("report", json(), "--output", page).exits(0);
-        assertThat(page).content().contains("Slow: host node3", "Time at 1 MiB over a typical pair");
+        assertThat(page).content().contains("Slow: host node3", "Time at 256 KiB over a typical pair");
     }
 
     @Test
     void namesTheSlowLinkAndNeitherHost() {
-        onFourHosts("2-4").exits(1);
+        onRack("--rate 400mbit --slow 2-4=100mbit").exits(1);
 
         assertThat(Outcome.result(json()).suspects()).singleElement().satisfies(suspect -> {
             assertThat(suspect.kind()).isEqualTo(Suspect.Kind.LINK);
@@ -65,8 +68,32 @@ class LocateIT {
     }
 
     @Test
-    void namesNobodyWhenNothingIsThrottled() {
-        assertThat(onFourHosts("none").exits(0).out()).contains("Nothing is slow among 6 pairs");
+    void namesTheSlowUplinkAndExcludesNoHost() {
+        Path topology = folder.resolve("topology.conf");
+        Outcome outcome = onRack("--rate 400mbit --uplink 100mbit --write-topology " + topology, "--topology", topology)
+                .exits(1);
+
+        assertThat(outcome.out()).contains("Slow: uplink of switch leaf1 or leaf2: ", "are sound, so they are not in");
+        assertThat(json())
+                .content()
+                .containsIgnoringWhitespaces("\"kind\": \"switch\", \"hosts\": [\"node3\", \"node4\"]");
+        assertThat(excluded()).isEmptyFile();
+    }
+
+    @Test
+    void aTopologyThatLacksAHostIsRefusedBeforeMeasuring() throws IOException {
+        Path topology = Files.writeString(folder.resolve("hosts.csv"), "elsewhere,leaf1\n");
+        Outcome outcome =
+                Launch.bench("locate --topology", topology).ranks(2).run().exits(2);
+
+        assertThat(outcome.err()).containsOnlyOnce("it lacks 1 host of this job");
+        assertThat(outcome.out()).doesNotContain("# round");
+    }
+
+    @Test
+    void namesNobodyInASoundRackAndSeesItSlowEvenlyAgainstThat() throws IOException {
+        assertThat(onRack("--rate 400mbit").exits(0).out())
+                .contains("Nothing is slow among 6 pairs", "The smallest slowdown that would have shown at 256 KiB");
 
         RunResult result = Outcome.result(json());
         assertThat(result.suspects()).isEmpty();
@@ -79,6 +106,15 @@ class LocateIT {
                 .extracting(PortCounters::host)
                 .containsExactly("node1", "node2", "node3", "node4");
         assertThat(result.libraries()).containsEntry("rdma_firmware", "20.39.1002");
+
+        Path baseline = Files.move(json(), folder.resolve("baseline.json"));
+        Path page = folder.resolve("page.html");
+        Outcome slowed = onRack("--rate 100mbit", "--baseline", baseline, "--output", page)
+                .exits(1);
+
+        assertThat(slowed.out()).contains("Slow: all pairs between hosts: ");
+        assertThat(Outcome.result(json()).suspects()).isEmpty();
+        assertThat(page).content().contains("Slow: all pairs between hosts").doesNotContain("Nothing is slow");
     }
 
     @Test

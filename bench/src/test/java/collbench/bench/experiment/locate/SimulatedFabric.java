@@ -1,15 +1,17 @@
 package collbench.bench.experiment.locate;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import collbench.bench.node.Topology;
 import collbench.core.result.Suspect;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -19,7 +21,8 @@ import java.util.stream.IntStream;
  *
  * @param slowdown of a pair of ranks
  */
-public record SimulatedFabric(Random random, double noise, ToDoubleFunction<RankPair> slowdown) implements Fabric {
+public record SimulatedFabric(RandomGenerator random, double noise, ToDoubleFunction<RankPair> slowdown)
+        implements Fabric {
     static final List<Long> SIZES_BYTES = List.of(8L, 4L << 20);
 
     record Trial(boolean right, int rounds) {}
@@ -59,15 +62,21 @@ public record SimulatedFabric(Random random, double noise, ToDoubleFunction<Rank
     }
 
     Search.Result search(int hosts, int localRanks, boolean allPairs) {
+        return search(hosts, localRanks, allPairs, Topology.UNKNOWN);
+    }
+
+    Search.Result search(int hosts, int localRanks, boolean allPairs, Topology topology) {
         return search(
                 IntStream.range(0, hosts * localRanks)
                         .mapToObj(rank -> "n" + rank / localRanks)
                         .toList(),
-                allPairs);
+                allPairs,
+                topology);
     }
 
-    Search.Result search(List<String> hostOfRank, boolean allPairs) {
-        return Search.run(hostOfRank, SIZES_BYTES, allPairs, this);
+    Search.Result search(List<String> hostOfRank, boolean allPairs, Topology topology) {
+        List<Hardware> unknown = Collections.nCopies(hostOfRank.size(), new Hardware(null, null));
+        return Search.run(new Search.Plan(hostOfRank, unknown, topology, SIZES_BYTES, allPairs), this);
     }
 
     @Override
@@ -77,13 +86,15 @@ public record SimulatedFabric(Random random, double noise, ToDoubleFunction<Rank
             ranks.set(pair.low());
             ranks.set(pair.high());
         }
-        assertThat(ranks.cardinality()).as("ranks in a round of disjoint pairs").isEqualTo(2 * pairs.size());
-        return pairs.stream()
-                .map(pair -> new double[] {timeUs(pair, 0), timeUs(pair, 1)})
-                .toList();
+        if (ranks.cardinality() != 2 * pairs.size()) {
+            throw new AssertionError("a rank is in two pairs of one round");
+        }
+        return pairs.stream().map(pair -> timesUs(slowdown.applyAsDouble(pair))).toList();
     }
 
-    private double timeUs(RankPair pair, int size) {
-        return (2 + SIZES_BYTES.get(size) / 25e3) * slowdown.applyAsDouble(pair) * (1 + noise * random.nextGaussian());
+    private double[] timesUs(double factor) {
+        double[] times = new double[SIZES_BYTES.size()];
+        Arrays.setAll(times, size -> (2 + SIZES_BYTES.get(size) / 25e3) * factor * (1 + noise * random.nextGaussian()));
+        return times;
     }
 }
