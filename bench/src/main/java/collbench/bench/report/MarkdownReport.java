@@ -62,6 +62,7 @@ public final class MarkdownReport {
                         .toList()));
         Survey survey = run.survey();
         if (survey != null) {
+            list("What was seen", LocateSection.scope(survey));
             table(
                     "Pairs of ranks, time in us",
                     Stream.concat(
