@@ -2,6 +2,7 @@ package collbench.bench.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.bench.results.CheckCsv;
 import collbench.bench.results.ResultCsv;
 import collbench.bench.results.ResultFiles;
 import collbench.bench.results.ResultJson;
@@ -53,18 +54,27 @@ final class ExportCommand implements Callable<ExitStatus> {
                             ? readFolder(file)
                             : read(file));
         }
-        boolean pairsFit = format.equals("json") || ResultCsv.writesPairs(sources);
+        List<RunResult> runs = sources.stream().map(ResultCsv.Source::run).toList();
+        boolean json = format.equals("json");
+        boolean checks = runs.stream().allMatch(run -> run.certificate() != null);
+        boolean pairs = ResultCsv.writesPairs(sources);
         for (int i = 0; i < sources.size(); i++) {
-            warnAbout(
-                    sources.get(i).run(),
-                    ResultFiles.nameOf(Path.of(sources.get(i).file())) + ": run " + (i + 1),
-                    pairsFit);
+            RunResult run = runs.get(i);
+            String name = ResultFiles.nameOf(Path.of(sources.get(i).file())) + ": run " + (i + 1);
+            if (!json && ((run.survey() != null && !pairs) || (run.certificate() != null && !checks))) {
+                input.warn(name + " is of " + (run.survey() != null ? "locate" : "certify")
+                        + ", whose rows have other columns; export it alone");
+            } else {
+                warnAbout(run, name);
+            }
         }
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        if (format.equals("csv")) {
-            ResultCsv.writeSources(sources, text);
+        if (json) {
+            ResultJson.write(runs, text);
+        } else if (checks) {
+            CheckCsv.write(runs, text);
         } else {
-            ResultJson.write(sources.stream().map(ResultCsv.Source::run).toList(), text);
+            ResultCsv.writeSources(sources, text);
         }
         input.out().print(text.toString(UTF_8));
         return ExitStatus.OK;
@@ -99,11 +109,9 @@ final class ExportCommand implements Callable<ExitStatus> {
         return sources;
     }
 
-    private void warnAbout(RunResult run, String name, boolean pairsFit) {
+    private void warnAbout(RunResult run, String name) {
         String cause = run.error() == null ? "" : " (" + run.error() + ")";
-        if (run.survey() != null && !pairsFit) {
-            input.warn(name + " is of locate, whose pairs do not fit a table of points; export it alone");
-        } else if (run.points().isEmpty() && run.survey() == null) {
+        if (run.points().isEmpty() && run.survey() == null && run.certificate() == null) {
             input.warn(name + " has no points" + cause);
         } else if (run.status() != Status.OK) {
             input.warn(name + " has status " + run.status().label() + cause);

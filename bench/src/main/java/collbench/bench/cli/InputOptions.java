@@ -5,9 +5,15 @@ import collbench.bench.results.Hints;
 import collbench.bench.results.ResultFiles;
 import collbench.bench.results.Runs;
 import collbench.core.collective.Collectives;
+import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -53,7 +59,28 @@ final class InputOptions extends Invocation {
         Flags.refuseIf(
                 runs.stream().anyMatch(run -> run.soak() != null),
                 file + " is a result of soak, which gives its own verdict; a history holds sweeps");
+        Flags.refuseIf(
+                holdsSeveralNodes(runs),
+                ResultFiles.nameOf(file)
+                        + " holds runs of different hosts, and judged as one a slow host would be hidden; use compare, or a file for each");
         return runs;
+    }
+
+    /** As pdsh gathers them: logs of one collective, each from other hosts. */
+    private static boolean holdsSeveralNodes(List<RunResult> runs) {
+        Map<String, Set<String>> firstHosts = new HashMap<>();
+        for (RunResult run : runs) {
+            Set<String> hosts = run.devices().stream().map(RankInfo::host).collect(Collectors.toSet());
+            if (run.startTime() == null
+                    && !run.points().isEmpty()
+                    && !hosts.isEmpty()
+                    && Collections.disjoint(
+                            hosts,
+                            firstHosts.computeIfAbsent(run.points().getFirst().collective(), _ -> hosts))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     void warn(String text) {

@@ -127,7 +127,9 @@ final class JsonLogs {
                 "skipped",
                 "findings",
                 "port_counters",
-                "suspects")) {
+                "suspects",
+                "stalls",
+                "checks")) {
             require(json.path(part).valueStream().noneMatch(JsonNode::isNull), part);
         }
         RunResult.Builder run = Runs.copyOf(MAPPER.treeToValue(json, RunResult.class));

@@ -138,7 +138,7 @@ final class ParsedRun {
         if (run.devices.isEmpty() && !labelledHost.isEmpty()) {
             spreadRanks(run, List.of(labelledHost), "");
         }
-        String name = collective != null ? collective : inferredCollective();
+        String name = collective != null && !collective.isEmpty() ? collective : inferredCollective();
         if (rows.isEmpty() && run.error != null && !name.equals(Runs.UNKNOWN)) {
             run.error = name + ": " + run.error; // With no points, nothing else would say what it was.
         }

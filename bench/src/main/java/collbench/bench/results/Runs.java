@@ -135,6 +135,8 @@ public final class Runs {
         copy.survey = run.survey();
         copy.stalls = run.stalls();
         copy.soak = run.soak();
+        copy.checks = run.checks();
+        copy.certificate = run.certificate();
         copy.points.addAll(run.points());
         return copy;
     }

@@ -9,7 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import collbench.bench.testing.InProcess;
+import collbench.bench.testing.MadeUp;
 import collbench.bench.testing.Outcome;
+import collbench.core.result.Certificate;
+import collbench.core.result.Check;
+import collbench.core.result.RunResult;
+import collbench.core.result.SoakLog;
 import collbench.core.result.Survey;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
@@ -64,6 +69,31 @@ class ExportTest {
                         .exits(0)
                         .err())
                 .contains("run 1 is of locate");
+    }
+
+    @Test
+    void resultsOfCertifyAndSoakAreReadWhole() {
+        RunResult.Builder run = new RunResult.Builder();
+        run.checks = List.of(new Check(
+                Check.Scope.HOST,
+                "alpha",
+                List.of("alpha"),
+                "all_reduce",
+                1024,
+                90,
+                100.0,
+                "link rate",
+                true,
+                0,
+                null));
+        run.certificate = new Certificate(0.85, 1, List.of(), List.of(), List.of());
+        run.stalls = List.of();
+        run.soak = new SoakLog(60, 60, 250_000, 0, 0, 1, List.of(), List.of(), List.of());
+        Path file = MadeUp.save(run, folder.resolve("rack.json"));
+
+        assertThat(ResultFiles.read(file, Hints.NONE)).containsExactly(run.build());
+        assertThat(InProcess.bench("export", file).exits(0).out())
+                .contains("1,host,alpha,alpha,all_reduce,1024,90.0,100.0");
     }
 
     @Test

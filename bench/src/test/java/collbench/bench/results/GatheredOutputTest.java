@@ -11,10 +11,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.tuple;
 
+import collbench.bench.testing.InProcess;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,6 +103,15 @@ class GatheredOutputTest {
 
         assertThat(runs).extracting(Logs::hosts).containsExactly(List.of("alpha"), List.of("beta"));
         assertThat(runs).flatExtracting(RunResult::warnings).containsExactly("gpu[3-4], on line 9, printed no table");
+    }
+
+    @Test
+    void checkDoesNotJudgeSeveralNodesAsOneRun(@TempDir Path folder) throws IOException {
+        Path log = Files.writeString(folder.resolve("pdsh.log"), prefixed("alpha: ", FAST) + prefixed("beta: ", SLOW));
+        Path history = Files.createDirectory(folder.resolve("history"));
+
+        assertThat(InProcess.bench("check", log, "--history", history).exits(2).err())
+                .contains("holds runs of different hosts");
     }
 
     @Test

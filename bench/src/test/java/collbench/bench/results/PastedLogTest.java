@@ -107,6 +107,12 @@ class PastedLogTest {
     }
 
     @Test
+    void aTitleThatLostItsNameLeavesTheCollectiveUnknown() {
+        assertThat(Runs.lacksCollective(only(OSU.replace("Allreduce Latency ", ""))))
+                .isTrue();
+    }
+
+    @Test
     void theRanksNeedNoLineThatAnnouncesThem() {
         assertThat(only(LOG.replace("# Using devices\n", ""))).isEqualTo(only(LOG));
     }
