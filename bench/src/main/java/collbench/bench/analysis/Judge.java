@@ -3,20 +3,12 @@ package collbench.bench.analysis;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.TransientAlarms.Alarms;
-import collbench.bench.text.Words;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.EnumMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -24,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through the nights of one set-up in order of time, and judges each by those before it. */
 public final class Judge {
-    /** A point that so many nights in a row have measured is missed from then on, until a run without it is accepted. */
-    private static final int NIGHTS_TO_BE_EXPECTED = 3;
-
     /** For so many nights a verdict says that the baseline has moved by itself. */
     private static final int NIGHTS_TO_RECALL = 10;
 
@@ -34,8 +23,7 @@ public final class Judge {
             Comparator.comparingDouble(SpeedChange::ratio).reversed();
 
     private final Map<Metric, Baseline> baselines = new EnumMap<>(Metric.class);
-    private final Set<PointKey> expected = new LinkedHashSet<>();
-    private final Deque<List<PointKey>> lastLayouts = new ArrayDeque<>();
+    private final ExpectedPoints expected = new ExpectedPoints();
     private final TransientAlarms flukes = new TransientAlarms();
     private final List<RunSummary> firstNights = new ArrayList<>();
     private @Nullable RunSummary lastGood;
@@ -67,7 +55,7 @@ public final class Judge {
                     noteRaise(night, raises);
                 }
             });
-            expectFrom(night.timedKeys());
+            expected.learn(night.timedKeys());
             // After a night in doubt, what changed is told from the night before it.
             boolean inDoubt = judgement.verdict() == CheckStatus.CANNOT_TELL
                     || !judgement.doubts().isEmpty();
@@ -101,27 +89,11 @@ public final class Judge {
         }
     }
 
-    private void expectFrom(List<PointKey> layout) {
-        lastLayouts.add(layout);
-        if (lastLayouts.size() == NIGHTS_TO_BE_EXPECTED) {
-            List<PointKey> common = new ArrayList<>(layout);
-            for (List<PointKey> earlier : lastLayouts) {
-                if (!earlier.equals(layout)) {
-                    common.retainAll(new HashSet<>(earlier));
-                }
-            }
-            expected.addAll(common);
-            lastLayouts.remove();
-        }
-    }
-
     /** Makes this night's times, and its list of points, the norm. */
     public void accept(RunSummary night) {
         baselines.values().forEach(baseline -> baseline.accept(night));
         flukes.accept();
-        lastLayouts.clear();
-        expected.clear();
-        expected.addAll(night.timedKeys());
+        expected.accept(night.timedKeys());
         lastGood = night;
         raised = null;
     }
@@ -146,7 +118,7 @@ public final class Judge {
             (certain ? findings : doubts).add(finding);
         }
         findings.addAll(SpeedChange.of(Metric.TIME, night, times.changes(), times.better()));
-        List<String> failures = night.failures.isEmpty() ? missing(night) : night.failures;
+        List<String> failures = night.failures.isEmpty() ? expected.missing(night) : night.failures;
         VisibleSlowdown visible = timeBaseline()
                 .trial(night)
                 .visible(Math.log(flukes.wideDoubt()), Math.log(flukes.narrowDoubt(night)))
@@ -183,7 +155,8 @@ public final class Judge {
 
     /**
      * Judges a night on another number of nodes by its bus bandwidths, which depend on that number too: only a slowdown
-     * of {@code leastRatio} or more counts. Without one there is still too little history.
+     * of {@code leastRatio} or more counts, and only at a quarter of the points, since a library picks its algorithm
+     * for a size by that number. Without one there is still too little history.
      *
      * @param own the night's judgement by its own set-up
      */
@@ -196,13 +169,18 @@ public final class Judge {
         double least = Math.max(leastRatio, flukes.wideDoubt());
         double[] ratios = ratios(times);
         boolean[] slow = new boolean[ratios.length];
+        int slowPoints = 0;
         boolean settled = false;
         for (int i = 0; i < slow.length; i++) {
             slow[i] = times.worse()[i] && ratios[i] >= least;
+            slowPoints += slow[i] ? 1 : 0;
             settled |= slow[i] && times.confirmed()[i];
         }
-        List<SpeedChange> findings = SpeedChange.of(Metric.TIME, night, times.changes(), slow);
-        findings.sort(WORST_FIRST);
+        List<SpeedChange> findings = 4 * slowPoints < Robust.count(ratios)
+                ? List.of()
+                : SpeedChange.of(Metric.TIME, night, times.changes(), slow).stream()
+                        .sorted(WORST_FIRST)
+                        .toList();
         boolean open = !findings.isEmpty() && !settled;
         return new Judgement(
                         night,
@@ -293,22 +271,5 @@ public final class Judge {
             findings.addAll(found);
         });
         return findings;
-    }
-
-    private List<String> missing(RunSummary night) {
-        Set<PointKey> present = new HashSet<>(night.timedKeys());
-        if (present.containsAll(expected)) {
-            return List.of();
-        }
-        Map<Series, TreeSet<Long>> missing = new LinkedHashMap<>();
-        expected.stream()
-                .filter(key -> !present.contains(key))
-                .forEach(key -> missing.computeIfAbsent(key.series(), _ -> new TreeSet<>())
-                        .add(key.bytes()));
-        List<String> failures = new ArrayList<>();
-        missing.forEach((series, sizes) -> failures.add("missing: " + series.collective() + " "
-                + Words.sizes(sizes.first(), sizes.last()) + " (" + series.detail() + "), "
-                + Words.count(sizes.size(), "point") + " that earlier runs have"));
-        return failures;
     }
 }

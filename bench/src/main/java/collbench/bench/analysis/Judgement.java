@@ -164,6 +164,9 @@ public record Judgement(
 
     /** Rounded up, so as to promise no more than is true. */
     private static String amount(double ratio) {
+        if (ratio > 1000) {
+            return "over 1,000 times";
+        }
         double steps = ratio < 2 ? 100 : 10;
         return Words.change(Math.ceil(ratio * steps) / steps).replace(" slower", "");
     }

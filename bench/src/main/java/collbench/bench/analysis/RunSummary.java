@@ -1,6 +1,5 @@
 package collbench.bench.analysis;
 
-import collbench.core.result.Method;
 import collbench.core.result.Network;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -14,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -25,28 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class RunSummary {
     /** Nights with the same points share one list, which saves memory and makes comparing the lists free. */
     private static final Map<List<PointKey>, List<PointKey>> LAYOUTS = new ConcurrentHashMap<>();
-
-    /** How the run was started, as far as it says. */
-    public record Invocation(
-            List<String> arguments,
-            Map<String, String> settings,
-            @Nullable Method method) {
-        /** The last value of an option that has these names. */
-        public Optional<String> option(String... names) {
-            Optional<String> value = Optional.empty();
-            for (int i = 0; i < arguments.size(); i++) {
-                String word = arguments.get(i);
-                for (String name : names) {
-                    if (word.equals(name)) {
-                        value = arguments.stream().skip(i + 1L).findFirst();
-                    } else if (word.startsWith(name.length() == 2 ? name : name + "=")) {
-                        value = Optional.of(word.substring(name.length()).replaceFirst("^=", ""));
-                    }
-                }
-            }
-            return value;
-        }
-    }
 
     private final Path file;
     private final Instant time;
@@ -61,7 +37,7 @@ public final class RunSummary {
     /** A log's date may be only that of its file, so a copy can have another. */
     private final @Nullable String ownStartTime;
 
-    private final Invocation invocation;
+    private final SweepArguments arguments;
     final int retestsSetAside;
     final List<String> failures;
     final boolean wrongData;
@@ -92,7 +68,7 @@ public final class RunSummary {
         ranksByHost = group.ranksByHost();
         RunResult first = group.runs().getFirst();
         ownStartTime = first.tool().equals(RunResult.COLLBENCH) ? first.startTime() : null;
-        invocation = new Invocation(first.arguments(), first.settings(), first.method());
+        arguments = new SweepArguments(first.arguments(), first.settings(), first.method());
         retests = group.retests().stream()
                 .map(retest -> new RunSummary(retest, time))
                 .filter(this::ranAlike)
@@ -113,7 +89,7 @@ public final class RunSummary {
         retests = night.retests.stream().map(retest -> shifted(retest, shifts)).toList();
         busbwGbS = night.busbwGbS;
         ownStartTime = night.ownStartTime;
-        invocation = night.invocation;
+        arguments = night.arguments;
         retestsSetAside = night.retestsSetAside;
         failures = night.failures;
         wrongData = night.wrongData;
@@ -185,8 +161,8 @@ public final class RunSummary {
         return retests.size() + retestsSetAside;
     }
 
-    public Invocation invocation() {
-        return invocation;
+    public SweepArguments arguments() {
+        return arguments;
     }
 
     public Map<String, Long> ranksByHost() {

@@ -77,7 +77,7 @@ final class RetestOptions {
         }
         Judgement worst = judgements.getFirst();
         RunSummary night = worst.night();
-        Method method = night.invocation().method();
+        Method method = night.arguments().method();
         if (method == null || worst.suspectBytes().isEmpty()) {
             AtomicFile.write(next, _ -> {});
             return false;
@@ -91,7 +91,7 @@ final class RetestOptions {
 
     /** A point's size is rounded down from the one that was asked for, and asking for that may round it again. */
     private static List<Long> asRequested(List<Long> bytes, RunSummary night, Method method) {
-        NavigableSet<Long> requested = new TreeSet<>(night.invocation()
+        NavigableSet<Long> requested = new TreeSet<>(night.arguments()
                 .option("--sizes")
                 .map(SizeOptions::parse)
                 .orElseGet(() -> method.stepFactor() == 1 && method.stepBytes() == 0

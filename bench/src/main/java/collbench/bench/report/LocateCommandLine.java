@@ -44,7 +44,7 @@ final class LocateCommandLine {
     }
 
     private static List<String> launcher(RunSummary night) {
-        Method method = night.invocation().method();
+        Method method = night.arguments().method();
         int ranksPerProcess = method == null ? 1 : Math.max(1, method.threads() * method.gpusPerThread());
         int processes = night.setup().ranks() / ranksPerProcess;
         if (processes == 1) {
@@ -65,7 +65,7 @@ final class LocateCommandLine {
 
     /** Through env, since each launcher has its own flag for passing a variable on. A masked value cannot be used. */
     private static List<String> settings(RunSummary night) {
-        List<String> settings = Settings.of(night.invocation().settings()).entrySet().stream()
+        List<String> settings = Settings.of(night.arguments().settings()).entrySet().stream()
                 .map(setting -> setting.getKey() + "=" + setting.getValue())
                 .filter(setting -> !setting.contains("***"))
                 .toList();
@@ -95,7 +95,7 @@ final class LocateCommandLine {
         if (backend.matches("mpi|threads") && night.setup().memory().matches("cuda|rocm")) {
             words.addAll(List.of("--memory", night.setup().memory()));
         }
-        Method method = night.invocation().method();
+        Method method = night.arguments().method();
         if (method != null && method.threads() > 1) {
             words.addAll(List.of("-t", String.valueOf(method.threads())));
         }
@@ -104,7 +104,7 @@ final class LocateCommandLine {
         }
         for (String option : STACK_OPTIONS) {
             String[] names = option.split(" ");
-            night.invocation().option(names).ifPresent(value -> words.addAll(List.of(names[0], value)));
+            night.arguments().option(names).ifPresent(value -> words.addAll(List.of(names[0], value)));
         }
         return words;
     }

@@ -61,7 +61,7 @@ public final class VerdictText {
             case Remark.OtherNodeCount(int nodes, int runs, double leastRatio) ->
                 "with too few runs on this number of nodes, bus bandwidth was judged against "
                         + Words.count(runs, "run") + " on the nearest, " + Words.count(nodes, "node") + "; less than "
-                        + Words.change(leastRatio) + " does not count";
+                        + Words.change(leastRatio) + ", or at few sizes, does not count";
             case Remark.MissingHosts(List<String> hosts, int nodes) ->
                 "missing since the last run on " + Words.count(nodes, "node") + ": " + Words.some(hosts);
             case Remark.BaselineRaised(Instant time, int points, double ratio) ->

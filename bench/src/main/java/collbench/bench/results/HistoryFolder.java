@@ -79,7 +79,10 @@ public final class HistoryFolder {
         }
     }
 
-    /** Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's. Standard input is from now. */
+    /**
+     * Most logs hold no time. Then a date in the file's name stands in, which survives a copy, or else the file's.
+     * Standard input is from now.
+     */
     public static Instant timeOf(Path file, List<RunResult> runs) {
         String start = runs.getFirst().startTime();
         if (start != null) {

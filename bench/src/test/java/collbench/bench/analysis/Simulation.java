@@ -16,7 +16,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 
 /**
- * The seeded simulation behind the figures in docs/performance.md: Simulation HISTORIES [SEED [SCENARIO...]]. A night is
+ * The seeded simulation behind the figures in docs/performance.md: Simulation HISTORIES [SEED [SCENARIO|RETESTING...]]. A night is
  * retested for as long as its judgement names suspects, as scripts/nightly does it.
  */
 public final class Simulation {
@@ -76,14 +76,13 @@ public final class Simulation {
     public static void main(String[] arguments) {
         int histories = Integer.parseInt(arguments[0]);
         long seed = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1;
-        List<Scenario> named =
-                Arrays.stream(arguments).skip(2).map(Scenario::valueOf).toList();
-        for (Scenario scenario : named.isEmpty() ? List.of(Scenario.values()) : named) {
-            List<Map<String, Double>> columns = Arrays.stream(Retesting.values())
+        List<String> names = Arrays.stream(arguments).skip(2).toList();
+        List<Retesting> retestings = named(Retesting.values(), names);
+        for (Scenario scenario : named(Scenario.values(), names)) {
+            List<Map<String, Double>> columns = retestings.stream()
                     .map(retesting -> rates(scenario, retesting, histories, seed))
                     .toList();
-            System.out.println(scenario + ", " + histories + " histories, seed " + seed + "; retests "
-                    + List.of(Retesting.values()));
+            System.out.println(scenario + ", " + histories + " histories, seed " + seed + "; retests " + retestings);
             for (String name : columns.getFirst().keySet()) {
                 System.out.printf("  %-50s", name);
                 columns.forEach(rates ->
@@ -91,6 +90,13 @@ public final class Simulation {
                 System.out.println();
             }
         }
+    }
+
+    /** All of them, if none is named. */
+    private static <T extends Enum<T>> List<T> named(T[] all, List<String> names) {
+        List<T> named =
+                Arrays.stream(all).filter(value -> names.contains(value.name())).toList();
+        return named.isEmpty() ? List.of(all) : named;
     }
 
     /** For each kind of night, the share that got the verdict in question. */

@@ -150,6 +150,9 @@ class CheckClaimsTest extends CheckFixture {
                 .startsWith("too little history")
                 .contains(": gpu3\n");
         check(onNodes(8, 20, 2)).exits(5);
+        RunResult.Builder oddSize = onNodes(3, 20, 1);
+        oddSize.points.set(10, onNodes(3, 20, 2).points.get(10));
+        check(oddSize).exits(5);
 
         bench("accept", save(onNodes(3, 20, 5)), "--history", history, "--reason", "as built")
                 .exits(0);
