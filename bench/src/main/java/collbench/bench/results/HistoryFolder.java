@@ -88,7 +88,7 @@ public final class HistoryFolder {
         if (start != null) {
             return Instant.parse(start);
         }
-        if (file.toString().equals("-")) {
+        if (file.equals(ResultFiles.STANDARD_INPUT)) {
             return Instant.now();
         }
         Matcher date = DATE_IN_NAME.matcher(String.valueOf(file.getFileName()));

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckRetestsTest extends CheckFixture {
     private static final int NIGHT = 20;
-    private static final IntToDoubleFunction SLOW = point -> point == 20 ? 2 : 1;
+    private static final IntToDoubleFunction SLOW = at64MiB(2);
 
     private final List<Object> retests = new ArrayList<>();
 
@@ -95,8 +95,8 @@ class CheckRetestsTest extends CheckFixture {
 
     @Test
     void aFaultIsConfirmedAtTheMedianOfAllLaunches() {
-        retest(point -> point == 20 ? 1.5 : 1, _ -> {});
-        retest(point -> point == 20 ? 1.4 : 1, _ -> {});
+        retest(at64MiB(1.5), _ -> {});
+        retest(at64MiB(1.4), _ -> {});
 
         assertThat(checkWithRetests(quiet(NIGHT, SLOW), "--next-retest", folder.resolve("next"))
                         .exits(1)
@@ -106,7 +106,7 @@ class CheckRetestsTest extends CheckFixture {
 
     @Test
     void aHiccupThatRetestsRepeatNeedsNoSecondNight() {
-        IntToDoubleFunction hiccup = point -> point == 20 ? 1.08 : 1;
+        IntToDoubleFunction hiccup = at64MiB(1.08);
         RunResult.Builder night = quiet(NIGHT, hiccup);
         check(night).exits(0);
         retest(hiccup, _ -> {});
@@ -159,6 +159,10 @@ class CheckRetestsTest extends CheckFixture {
         assertThat(bench("check", save(quiet(NIGHT, _ -> 1)), "--history", folder)
                         .err())
                 .contains(stray + ": a retest counts only with its night");
+    }
+
+    private static IntToDoubleFunction at64MiB(double factor) {
+        return point -> point == 20 ? factor : 1;
     }
 
     private Path retest(IntToDoubleFunction factor, Consumer<RunResult.Builder> change) {
