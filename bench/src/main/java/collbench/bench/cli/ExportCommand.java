@@ -60,7 +60,7 @@ final class ExportCommand implements Callable<ExitStatus> {
         boolean pairs = ResultCsv.writesPairs(sources);
         for (int i = 0; i < sources.size(); i++) {
             RunResult run = runs.get(i);
-            String name = ResultFiles.nameOf(Path.of(sources.get(i).file())) + ": run " + (i + 1);
+            String name = sources.get(i).file() + ": run " + (i + 1);
             if (!json && ((run.survey() != null && !pairs) || (run.certificate() != null && !checks))) {
                 input.warn(name + " is of " + (run.survey() != null ? "locate" : "certify")
                         + ", whose rows have other columns; export it alone");
@@ -82,7 +82,7 @@ final class ExportCommand implements Callable<ExitStatus> {
 
     private List<ResultCsv.Source> read(Path file) {
         return input.read(file).stream()
-                .map(run -> new ResultCsv.Source(file.toString(), run))
+                .map(run -> new ResultCsv.Source(ResultFiles.nameOf(file), run))
                 .toList();
     }
 
