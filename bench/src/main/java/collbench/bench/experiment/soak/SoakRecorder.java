@@ -113,12 +113,14 @@ final class SoakRecorder {
         if (wasClean && !found.isEmpty()) {
             find(Finding.Kind.STALL, "a stall of " + SoakWords.stall(found.getFirst()));
         }
+        boolean news = !found.isEmpty();
         if (firstFaults.isEmpty()) {
             firstFaults = hardware.faults();
+            news |= firstFaults.isPresent();
             firstFaults.ifPresent(text ->
                     find(Finding.Kind.HARDWARE_ERRORS, "errors after " + SoakWords.time(elapsedS) + ": " + text));
         }
-        if (elapsedS >= saveAtS || !found.isEmpty()) {
+        if (elapsedS >= saveAtS || news) {
             saveAtS = elapsedS + SAVE_EVERY_S;
             listener.event(new RunEvent.Checkpoint());
         }
