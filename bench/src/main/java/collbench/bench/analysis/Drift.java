@@ -18,6 +18,10 @@ public record Drift(double ratio, double leastSeen) {
     /** With fewer intervals, there was little time for the noise to show itself, and the least drift is larger. */
     private static final int ENOUGH_INTERVALS = 120;
 
+    /** The start and the end are each a tenth of the intervals, within these bounds. */
+    private static final int SHORTEST_STRETCH = 3;
+
+    private static final int LONGEST_STRETCH = 30;
     private static final double SPREADS = 3;
 
     /** @param times of one point, in each interval; there is no answer for too few */
@@ -27,14 +31,16 @@ public record Drift(double ratio, double leastSeen) {
             return Optional.empty();
         }
         double[] logs = Arrays.stream(times).map(Math::log).toArray();
-        int edge = Math.clamp(count / 10, 3, 30);
+        int edge = Math.clamp(count / 10, SHORTEST_STRETCH, LONGEST_STRETCH);
         double[] start = Arrays.copyOfRange(logs, 0, edge);
         double[] end = Arrays.copyOfRange(logs, count - edge, count);
         double[] steps = IntStream.range(1, count)
                 .mapToDouble(i -> logs[i] - logs[i - 1])
                 .toArray();
         double least = Math.log1p(LEAST_DRIFT * Math.sqrt(Math.max(1, (double) ENOUGH_INTERVALS / count)));
-        double noise = Math.max(SPREADS * Robust.spreadOfSteps(steps), 2 * recovery(logs, edge));
+        double noise = Math.max(
+                SPREADS * Robust.spreadOfSteps(steps),
+                2 * Math.max(recovery(logs, edge), recovery(logs, SHORTEST_STRETCH)));
         // Even the better moments at the end must be slower than the worse ones at the start.
         double scatter =
                 Robust.median(end) - Robust.quantile(end, 0.25) + Robust.quantile(start, 0.75) - Robust.median(start);

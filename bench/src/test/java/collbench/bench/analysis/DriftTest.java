@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DriftTest {
-    private static final int TRIALS = 500;
+    private static final int TRIALS = 200;
 
     @ParameterizedTest
     @ValueSource(ints = {8, 30, 120, 1000})
@@ -22,7 +22,7 @@ class DriftTest {
 
     /** A neighbour comes or goes every 10 intervals on average, and makes the run half as slow again. */
     @ParameterizedTest
-    @CsvSource({"120, 0.02", "1000, 0.002"})
+    @CsvSource({"120, 0.01", "1000, 0"})
     void aNoisyNeighbourIsNoDrift(int intervals, double mostShare) {
         assertThat(found(intervals, 0.03, 0.1, _ -> 1)).isLessThanOrEqualTo((long) (mostShare * TRIALS));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A time at which a soak stood still for longer than {@code --max-stall}.
  *
- * @param time ISO 8601, in UTC: when the step began that was held up
+ * @param time ISO 8601, in UTC: when the rank froze, or else when the step began that was held up
  * @param durationUs how far that step ran past its usual time
  * @param lateRanks how many were late; {@code ranks} and {@code hosts} have the first of them
  * @param sensors the next reading of the late ranks' GPUs and their hosts' ports, or of all if no rank is named

@@ -1,6 +1,8 @@
 package collbench.bench.engine.timing;
 
 import collbench.core.backend.Pulse;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -16,11 +18,14 @@ public final class Heartbeat implements AutoCloseable {
     /** On a busy core, the JVM's threads get as little as this share of the time for which they hold a rank up. */
     private static final int JVM_SHARE = 4;
 
+    /** A time in which the process did not run, and which was no pause of the JVM's own. */
+    public record Freeze(long startNs, long lengthNs) {}
+
     /** The clocks at one moment. It is filled again and again, so that a beat allocates nothing. */
     public static final class Clocks {
         public long nowNs;
-        /** The total time for which the process did not run, but for the JVM's own pauses. */
-        public long frozenNs;
+        /** Those since the last reading. */
+        public List<Freeze> freezes = List.of();
         /** The total processor time of the compilers and the collector. */
         public long jvmNs;
         /** Since the last reading, no operation can have taken longer than this. */
@@ -28,12 +33,12 @@ public final class Heartbeat implements AutoCloseable {
     }
 
     private final JvmActivity jvm = new JvmActivity();
+    private final List<Freeze> freezes = new ArrayList<>();
     private final Pulse pulse;
     private final long periodNs;
     private final long shortestFreezeNs;
     private long lastNs = System.nanoTime();
     private long lastJvmNs = jvm.totalNs();
-    private long frozenNs;
     private long issued;
     private long issuedAfterNs = lastNs;
     private long longestOperationNs;
@@ -64,7 +69,8 @@ public final class Heartbeat implements AutoCloseable {
     public synchronized void read(Clocks clocks) {
         beat();
         clocks.nowNs = lastNs;
-        clocks.frozenNs = frozenNs;
+        clocks.freezes = freezes.isEmpty() ? List.of() : List.copyOf(freezes);
+        freezes.clear();
         clocks.jvmNs = lastJvmNs;
         clocks.longestOperationNs = longestOperationNs;
         longestOperationNs = 0;
@@ -78,7 +84,7 @@ public final class Heartbeat implements AutoCloseable {
         long gapNs = nowNs - lastNs - periodNs;
         // Read again, since the collector may have stopped this thread right after the first reading.
         if (gapNs > shortestFreezeNs && !isOfJvm(jvm.totalNs() - lastJvmNs, gapNs)) {
-            frozenNs += gapNs;
+            freezes.add(new Freeze(lastNs, gapNs));
         }
         longestOperationNs = Math.max(longestOperationNs, nowNs - issuedAfterNs);
         if (issuedNow != issued) {

@@ -6,7 +6,7 @@ import collbench.core.result.StallEvent.Step;
  * A step that took one worker too long.
  *
  * @param lap the step's number, which is the same on all workers
- * @param startNs on the worker's own clock; once it is sent, since the start of the soak
+ * @param startNs of the freeze, or else of the step: on the worker's own clock, or once sent, since the soak began
  * @param excessNs past the step's usual time
  * @param frozenNs for which the process did not run
  * @param jvmNs the processor time of its compilers and collector
@@ -22,6 +22,13 @@ record Delay(
         long frozenNs,
         long jvmNs,
         long waitedNs) {
+    /** Whether both are freezes, one after the other. */
+    boolean frozeApartFrom(Delay other) {
+        return frozenNs > 0
+                && other.frozenNs > 0
+                && (startNs > other.startNs + other.frozenNs || other.startNs > startNs + frozenNs);
+    }
+
     Delay shifted(long byNs) {
         return new Delay(worker, lap, point, step, startNs + byNs, excessNs, frozenNs, jvmNs, waitedNs);
     }

@@ -3,35 +3,49 @@ package collbench.bench.experiment.soak;
 import collbench.bench.engine.timing.Heartbeat;
 import collbench.core.result.StallEvent.Cause;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** The delays that one event caused on the workers, and who is to blame for it. */
 record Holdup(List<Delay> delays) {
     /**
      * A worker that is held up after a step's last barrier delays the others only in the next step. So a holdup has the
-     * delays of two steps in a row, and one at most of each worker.
+     * delays of two steps in a row, one at most of each worker, and only freezes that overlap.
      */
     static List<Holdup> among(List<Delay> all) {
         List<Holdup> holdups = new ArrayList<>();
-        Set<Integer> workers = new HashSet<>();
         List<Delay> left = new ArrayList<>(all);
         left.sort(Comparator.comparingLong(Delay::lap).thenComparingInt(Delay::worker));
         while (!left.isEmpty()) {
-            long firstLap = left.getFirst().lap();
-            List<Delay> together = new ArrayList<>();
-            workers.clear();
-            left.removeIf(delay -> delay.lap() <= firstLap + 1 && workers.add(delay.worker()) && together.add(delay));
-            holdups.add(new Holdup(together));
+            long lastLap = left.getFirst().lap() + 1;
+            Map<Integer, Delay> ofWorker = new LinkedHashMap<>();
+            List<Delay> rest = new ArrayList<>();
+            Delay freeze = left.getFirst();
+            for (Delay delay : left) {
+                if (delay.lap() > lastLap || ofWorker.containsKey(delay.worker()) || delay.frozeApartFrom(freeze)) {
+                    rest.add(delay);
+                } else {
+                    ofWorker.put(delay.worker(), delay);
+                    freeze = delay.frozenNs() > freeze.frozenNs() ? delay : freeze;
+                }
+            }
+            holdups.add(new Holdup(List.copyOf(ofWorker.values())));
+            left = rest;
         }
         return holdups;
     }
 
-    Delay first() {
-        return delays.getFirst();
+    long firstLap() {
+        return delays.getFirst().lap();
+    }
+
+    /** The delay that tells best when and where it happened. */
+    Delay origin() {
+        return Collections.max(delays, Comparator.comparingLong(Delay::frozenNs));
     }
 
     long excessNs() {

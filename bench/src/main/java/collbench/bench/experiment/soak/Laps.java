@@ -46,22 +46,15 @@ final class Laps {
         heartbeat.read(end);
         int kind = point * STEPS + step.ordinal();
         long lapNs = end.nowNs - start.nowNs;
-        long frozenNs = end.frozenNs - start.frozenNs;
         if (lapNs > notableNs) {
             // A batch of many slow operations is no stall.
             long lateNs = Math.min(excessNs(step, lapNs, Robust.median(recentNs[kind])), end.longestOperationNs);
-            long excessNs = Math.max(frozenNs, lateNs);
-            if (excessNs > notableNs) {
-                delays.add(new Delay(
-                        job.member(),
-                        count,
-                        point,
-                        step,
-                        start.nowNs,
-                        excessNs,
-                        frozenNs,
-                        end.jvmNs - start.jvmNs,
-                        job.waitedNs() - waitedAtStartNs));
+            for (Heartbeat.Freeze freeze : end.freezes) {
+                long excessNs = Math.max(freeze.lengthNs(), end.freezes.size() == 1 ? lateNs : 0);
+                keep(point, step, freeze.startNs(), excessNs, freeze.lengthNs());
+            }
+            if (end.freezes.isEmpty() && lateNs > notableNs) {
+                keep(point, step, start.nowNs, lateNs, 0);
             }
         }
         recentNs[kind][nextSlot[kind]] = (double) lapNs;
@@ -72,6 +65,12 @@ final class Laps {
         Heartbeat.Clocks spare = start;
         start = end;
         end = spare;
+    }
+
+    private void keep(int point, Step step, long startNs, long excessNs, long frozenNs) {
+        long jvmNs = end.jvmNs - start.jvmNs;
+        long waitedNs = job.waitedNs() - waitedAtStartNs;
+        delays.add(new Delay(job.member(), count, point, step, startNs, excessNs, frozenNs, jvmNs, waitedNs));
     }
 
     /** Nothing where only a frozen process counts. */

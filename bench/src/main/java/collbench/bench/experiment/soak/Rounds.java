@@ -26,6 +26,8 @@ final class Rounds {
 
     private static final long LONGEST_SAMPLE_PAUSE_NS = 15 * SECOND_NS;
 
+    private static final int CLOCKS_AGREE_TO_ONE_IN = 1000;
+
     /** @param warmUp its measurement before the soak */
     record Load(Workload work, Meter meter, Buffers buffers, Point warmUp) {}
 
@@ -40,7 +42,9 @@ final class Rounds {
     /** On the clock of the worker that leads, so that all stop together and the hosts' clocks need not agree. */
     private long elapsedNs;
     /** This worker's own clock at that moment. */
-    private long agreedAtNs;
+    private long agreedAtNs = startNs;
+    /** From this worker's clock to the elapsed time. */
+    private long offsetNs = -startNs;
 
     private long sampleAtNs;
 
@@ -103,7 +107,10 @@ final class Rounds {
         long[] agreed = {recorder.isPresent() ? ownNs : 0, due ? 1 : 0};
         job.allReduce(agreed, Job.Fold.MAX);
         elapsedNs = agreed[0];
-        agreedAtNs = System.nanoTime();
+        long nowNs = System.nanoTime();
+        // A worker that is held up in the exchange makes the offset seem smaller, so it may fall only as clocks drift.
+        offsetNs = Math.max(elapsedNs - nowNs, offsetNs - (nowNs - agreedAtNs) / CLOCKS_AGREE_TO_ONE_IN);
+        agreedAtNs = nowNs;
         laps.ended(index, Step.VALIDATING);
         return agreed[1] == 1;
     }
@@ -111,7 +118,7 @@ final class Rounds {
     private void sample(int index, long endedLaps) {
         session.progress().phase("reading the sensors");
         List<Reading> readings = Records.gatherAll(job, sensors.read());
-        List<Delay> delays = Records.gatherAll(job, laps.take(elapsedNs - agreedAtNs));
+        List<Delay> delays = Records.gatherAll(job, laps.take(offsetNs));
         session.progress().phase("saving the result");
         recorder.ifPresent(lead -> lead.sampled(index, elapsedNs, laps.samplingNs(), endedLaps, delays, readings));
         long costNs = System.nanoTime() - agreedAtNs;

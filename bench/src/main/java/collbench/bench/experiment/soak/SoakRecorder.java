@@ -147,7 +147,7 @@ final class SoakRecorder {
                                 + " than it began"))
                 .toList();
         if (!drifts.isEmpty()) {
-            find(Finding.Kind.DRIFT, "drift: " + RankList.some(drifts, "; "));
+            find(Finding.Kind.DRIFT, "the speed drifted: " + RankList.some(drifts, "; "));
         }
         if (timeline.drift(0).isEmpty()) {
             listener.warning("the soak was too short to judge drift");

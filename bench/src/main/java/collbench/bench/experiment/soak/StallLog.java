@@ -47,7 +47,7 @@ final class StallLog {
         pending.clear();
         List<StallEvent> stalls = new ArrayList<>();
         for (Holdup holdup : holdups) {
-            if (holdup.first().lap() >= laps - 1) {
+            if (holdup.firstLap() >= laps - 1) {
                 pending.addAll(holdup.delays());
             } else if (holdup.excessNs() > maxStallNs && holdup.isOfJvm()) {
                 jvmPauses++;
@@ -88,14 +88,14 @@ final class StallLog {
         List<RankInfo> late = holdup.lateWorkers().stream()
                 .flatMap(worker -> ranks.subList(worker * ranksPerWorker, (worker + 1) * ranksPerWorker).stream())
                 .toList();
-        Delay first = holdup.first();
-        Workload work = points.get(first.point());
+        Delay origin = holdup.origin();
+        Workload work = points.get(origin.point());
         return new StallEvent(
-                start.plusNanos(first.startNs()).truncatedTo(ChronoUnit.MILLIS).toString(),
+                start.plusNanos(origin.startNs()).truncatedTo(ChronoUnit.MILLIS).toString(),
                 holdup.excessNs() / 1000,
                 work.collective().label(),
                 work.bytes(),
-                first.step(),
+                origin.step(),
                 holdup.cause(),
                 late.size(),
                 late.stream().map(RankInfo::rank).limit(MOST_RANKS).toList(),

@@ -15,6 +15,7 @@ import collbench.core.result.Status;
 import collbench.core.result.Verdict;
 import collbench.launcher.Launcher;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -72,13 +73,20 @@ class SoakIT {
 
     @Test
     void theSoakAndTheSweepAreMeasuredSideBySide() {
-        Outcome outcome = Launch.bench("1 1K")
-                .env("LAUNCHER", "")
-                .program("../scripts/benchmarks/soak-against-sweep")
-                .run()
-                .exits(0);
+        Outcome outcome = script("soak-against-sweep", 1, "1K").exits(0);
 
         assertThat(outcome.out()).containsPattern("(?m)^ +1024( +\\d+\\.\\d{3}){3}$");
+    }
+
+    /** Two seconds are too few to judge the memory by, but a file left open in each round would show. */
+    @Test
+    void roundsLeaveNoFilesOpen() {
+        List<Integer> openFiles = script("soak-memory", 2, "-b", "1K").rows().stream()
+                .map(row -> Integer.parseInt(row.getLast()))
+                .toList();
+
+        assertThat(openFiles).hasSize(20);
+        assertThat(Collections.min(openFiles.subList(15, 20))).isLessThanOrEqualTo(openFiles.getFirst() + 2);
     }
 
     @Test
@@ -141,6 +149,7 @@ class SoakIT {
 
     private static Outcome script(String name, Object... arguments) {
         return Launch.bench("", arguments)
+                .env("LAUNCHER", "")
                 .program("../scripts/benchmarks/" + name)
                 .run();
     }

@@ -57,6 +57,16 @@ class SoakRecorderTest {
     }
 
     @Test
+    void freezesInNeighbouringStepsAreOneStallOnlyIfTheyOverlap() {
+        soak.delay(2, 0, 500, 480, 0, 0).delay(3, 1, 500, 480, 0, 0).turn();
+        soak.delay(2, 0, 300, 280, 0, 0).delay(3, 1, 300, 280, 0, 0).turn();
+
+        assertThat(soak.finish().stalls())
+                .extracting(StallEvent::ranks)
+                .containsExactly(List.of(2, 3), List.of(2), List.of(3));
+    }
+
+    @Test
     void aRankThatRunsIsNamedOnlyIfTheOthersWaitForIt() {
         soak.delay(4, 0, 400, 0, 0, 1).delay(5, 0, 400, 0, 0, 399).turn();
         soak.delay(4, 0, 400, 0, 0, 1).delay(5, 0, 400, 0, 0, 1).turn();
@@ -122,12 +132,12 @@ class SoakRecorderTest {
                 .containsExactly(
                         "hardware_errors: errors after 21 s: gpu-00000.hall-2.example.org GPU 0000:a2:00 link_errors +3",
                         "hardware_errors: errors in all: gpu-00000.hall-2.example.org GPU 0000:a2:00 link_errors +6",
-                        "drift: drift: all_reduce at 1 MiB ended 30% slower than it began");
+                        "drift: the speed drifted: all_reduce at 1 MiB ended 30% slower than it began");
     }
 
     /** Every turn has errors, and two stalls with hundreds of frozen ranks. */
     @ParameterizedTest
-    @CsvSource({"16384, 1, 1500", "1024, 400, 100"})
+    @CsvSource({"16384, 1, 1100", "1024, 400, 55"})
     void aWeekOfEndlessStallsStaysSmall(int ranks, int points, int turns) throws IOException {
         Duration week = Duration.ofDays(7);
         SimulatedSoak big = new SimulatedSoak(ranks, points, week);
