@@ -22,11 +22,16 @@ record Delay(
         long frozenNs,
         long jvmNs,
         long waitedNs) {
-    /** Whether both are freezes, one after the other. */
-    boolean frozeApartFrom(Delay other) {
-        return frozenNs > 0
-                && other.frozenNs > 0
-                && (startNs > other.startNs + other.frozenNs || other.startNs > startNs + frozenNs);
+    boolean isFreeze() {
+        return frozenNs > 0;
+    }
+
+    boolean overlaps(Delay other) {
+        return startNs < other.endNs() && other.startNs < endNs();
+    }
+
+    private long endNs() {
+        return startNs + (isFreeze() ? frozenNs : excessNs);
     }
 
     Delay shifted(long byNs) {

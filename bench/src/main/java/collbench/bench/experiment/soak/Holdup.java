@@ -5,16 +5,16 @@ import collbench.core.result.StallEvent.Cause;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The delays that one event caused on the workers, and who is to blame for it. */
 record Holdup(List<Delay> delays) {
     /**
      * A worker that is held up after a step's last barrier delays the others only in the next step. So a holdup has the
-     * delays of two steps in a row, one at most of each worker, and only freezes that overlap.
+     * delays of two steps in a row, one of each worker. Where a worker froze, the time of that tells better what belongs to it.
      */
     static List<Holdup> among(List<Delay> all) {
         List<Holdup> holdups = new ArrayList<>();
@@ -22,18 +22,21 @@ record Holdup(List<Delay> delays) {
         left.sort(Comparator.comparingLong(Delay::lap).thenComparingInt(Delay::worker));
         while (!left.isEmpty()) {
             long lastLap = left.getFirst().lap() + 1;
-            Map<Integer, Delay> ofWorker = new LinkedHashMap<>();
+            List<Delay> together = new ArrayList<>();
             List<Delay> rest = new ArrayList<>();
-            Delay freeze = left.getFirst();
+            Set<Integer> workers = new HashSet<>();
+            Delay origin = left.getFirst();
             for (Delay delay : left) {
-                if (delay.lap() > lastLap || ofWorker.containsKey(delay.worker()) || delay.frozeApartFrom(freeze)) {
-                    rest.add(delay);
+                boolean duringFreeze = origin.isFreeze() && delay.overlaps(origin);
+                boolean laterFreeze = origin.isFreeze() && delay.isFreeze() && !duringFreeze;
+                if (delay.lap() <= lastLap && !laterFreeze && (workers.add(delay.worker()) || duringFreeze)) {
+                    together.add(delay);
+                    origin = delay.frozenNs() > origin.frozenNs() ? delay : origin;
                 } else {
-                    ofWorker.put(delay.worker(), delay);
-                    freeze = delay.frozenNs() > freeze.frozenNs() ? delay : freeze;
+                    rest.add(delay);
                 }
             }
-            holdups.add(new Holdup(List.copyOf(ofWorker.values())));
+            holdups.add(new Holdup(together));
             left = rest;
         }
         return holdups;
@@ -68,7 +71,7 @@ record Holdup(List<Delay> delays) {
             return frozen;
         }
         List<Integer> busy = workers(delay -> 2 * delay.waitedNs() < delay.excessNs());
-        return busy.size() < delays.size() ? busy : List.of();
+        return busy.equals(workers(_ -> true)) ? List.of() : busy;
     }
 
     /** A short freeze does not explain a long holdup. What a compiler added to the holdup is left out of that. */
@@ -79,6 +82,6 @@ record Holdup(List<Delay> delays) {
     }
 
     private List<Integer> workers(Predicate<Delay> which) {
-        return delays.stream().filter(which).map(Delay::worker).sorted().toList();
+        return delays.stream().filter(which).map(Delay::worker).distinct().sorted().toList();
     }
 }

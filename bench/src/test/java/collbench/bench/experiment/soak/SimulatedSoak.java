@@ -73,7 +73,15 @@ final class SimulatedSoak {
     /** A delay of one worker in this turn's batches, or {@code step} steps of 400 ms later. All times are in milliseconds. */
     SimulatedSoak delay(int worker, int step, long excess, long frozen, long jvm, long waited) {
         delays.add(new Delay(
-                worker, laps + step, 0, Step.BATCH, elapsedNs + step * 400 * MS, excess * MS, frozen * MS, jvm * MS, waited * MS));
+                worker,
+                laps + step,
+                0,
+                Step.BATCH,
+                elapsedNs + step * 400 * MS,
+                excess * MS,
+                frozen * MS,
+                jvm * MS,
+                waited * MS));
         return this;
     }
 
