@@ -22,6 +22,7 @@ public record Drift(double ratio, double leastSeen) {
     private static final int SHORTEST_STRETCH = 3;
 
     private static final int LONGEST_STRETCH = 30;
+    private static final int LONG_RUN_INTERVALS = 300;
     private static final double SPREADS = 3;
 
     /** @param times of one point, in each interval; there is no answer for too few */
@@ -61,6 +62,6 @@ public record Drift(double ratio, double leastSeen) {
                 IntStream.range(1, levels.length)
                         .mapToDouble(i -> Math.max(levels[i - 1], levels[Math.max(0, i - 2)]) - levels[i])
                         .toArray(),
-                0.9);
+                logs.length < LONG_RUN_INTERVALS ? 1 : 0.9);
     }
 }

@@ -42,6 +42,7 @@ final class Headlines {
     static Banner of(ReportInput input) {
         Headlines headlines = new Headlines(input);
         return LocateSection.banner(input.comparison())
+                .or(() -> SoakSection.banner(input))
                 .orElseGet(headlines::choose)
                 .with(headlines.warnings());
     }

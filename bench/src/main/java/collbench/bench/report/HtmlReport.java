@@ -10,6 +10,7 @@ import java.util.Map;
 public final class HtmlReport {
     private static final List<Section> SECTIONS = List.of(
             new LocateSection(),
+            new SoakSection(),
             new VerdictSection(),
             new CurveSection(),
             new HistorySection(),

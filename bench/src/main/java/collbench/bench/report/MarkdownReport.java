@@ -42,6 +42,7 @@ public final class MarkdownReport {
                 run.skipped().stream()
                         .map(skip -> skip.what() + ": " + skip.reason())
                         .toList());
+        SoakTables.write(run, text);
         table("Set-up", List.of("What", "Value"), setUp(run));
 
         Map<Series, List<Point>> curves = new LinkedHashMap<>();

@@ -48,7 +48,8 @@ final class SoakSection implements Section {
     static Optional<Banner> banner(ReportInput input) {
         List<RunResult> runs = runs(input).toList();
         SoakLog soak = runs.size() == 1 ? runs.getFirst().soak() : null;
-        if (soak == null) {
+        // A floor or a history has a verdict of its own.
+        if (soak == null || !input.verdicts().isEmpty()) {
             return Optional.empty();
         }
         RunResult run = runs.getFirst();
@@ -101,11 +102,31 @@ final class SoakSection implements Section {
         String some = run.points().size() > MOST_LINES ? ", for the " + MOST_LINES + " largest points" : "";
         record Picture(String title, String subtitle, String unit, List<Line> lines) {}
         return Stream.of(
-                        new Picture("Bus bandwidth", "the median of each interval" + some, "GB/s", lines(run, Figures::busbwGbS)),
-                        new Picture("Time of an operation", "the median of each interval" + some, "us", lines(run, Figures::timeUs)),
-                        new Picture("99th percentile", "of single operations, where there were 100" + some, "us", lines(run, Figures::p99Us)),
-                        new Picture("Slowest single operation", "in each interval" + some, "us", lines(run, Figures::maxUs)),
-                        new Picture("GPU temperature", "in each interval", "°C", List.of(line("hottest GPU", 0, timeline, Sensors::maxTemperatureC))),
+                        new Picture(
+                                "Bus bandwidth",
+                                "the median of each interval" + some,
+                                "GB/s",
+                                lines(run, Figures::busbwGbS)),
+                        new Picture(
+                                "Time of an operation",
+                                "the median of each interval" + some,
+                                "us",
+                                lines(run, Figures::timeUs)),
+                        new Picture(
+                                "99th percentile",
+                                "of single operations, where there were 100" + some,
+                                "us",
+                                lines(run, Figures::p99Us)),
+                        new Picture(
+                                "Slowest single operation",
+                                "in each interval" + some,
+                                "us",
+                                lines(run, Figures::maxUs)),
+                        new Picture(
+                                "GPU temperature",
+                                "in each interval",
+                                "°C",
+                                List.of(line("hottest GPU", 0, timeline, Sensors::maxTemperatureC))),
                         new Picture(
                                 "GPU clocks",
                                 "the lowest in each interval",
@@ -146,15 +167,20 @@ final class SoakSection implements Section {
                 .sorted(Comparator.comparingLong(index -> -points.get(index).bytes()))
                 .limit(MOST_LINES)
                 .forEachOrdered(index -> lines.add(new Line(
-                        SoakWords.point(points.get(index).collective(), points.get(index).bytes()),
+                        SoakWords.point(
+                                points.get(index).collective(),
+                                points.get(index).bytes()),
                         lines.size(),
-                        values(requireNonNull(run.soak()).timeline(), interval -> index < interval.points().size()
-                                ? figure.apply(interval.points().get(index))
-                                : null))));
+                        values(
+                                requireNonNull(run.soak()).timeline(),
+                                interval -> index < interval.points().size()
+                                        ? figure.apply(interval.points().get(index))
+                                        : null))));
         return lines;
     }
 
-    private static Line line(String name, int style, List<Interval> timeline, Function<Sensors, @Nullable Number> reading) {
+    private static Line line(
+            String name, int style, List<Interval> timeline, Function<Sensors, @Nullable Number> reading) {
         return new Line(name, style, values(timeline, interval -> reading.apply(interval.sensors())));
     }
 

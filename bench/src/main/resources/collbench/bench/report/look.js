@@ -13,6 +13,7 @@ const MARKERS = [
 const MARKS = {
   regression: { sign: "▼", colour: "bad" },
   failed: { sign: "✕", colour: "ink" },
+  stall: { sign: "▲", colour: "bad" },
   accepted: { sign: "◆", colour: "good" },
 };
 

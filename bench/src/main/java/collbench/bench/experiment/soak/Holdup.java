@@ -82,6 +82,11 @@ record Holdup(List<Delay> delays) {
     }
 
     private List<Integer> workers(Predicate<Delay> which) {
-        return delays.stream().filter(which).map(Delay::worker).distinct().sorted().toList();
+        return delays.stream()
+                .filter(which)
+                .map(Delay::worker)
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

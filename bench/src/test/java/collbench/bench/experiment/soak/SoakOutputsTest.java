@@ -58,7 +58,8 @@ class SoakOutputsTest {
         RunResult.Builder sweep = Runs.copyOf(run);
         sweep.soak = null;
 
-        assertThat(bench("export", file("json"), "--format", "json").exits(0).out()).isEqualTo(contentOf(file("json").toFile()));
+        assertThat(bench("export", file("json"), "--format", "json").exits(0).out())
+                .isEqualTo(contentOf(file("json").toFile()));
         assertThat(bench("export", file("json")).exits(0).out()).contains("all_reduce", ",fail");
         bench("report", file("json"), "--output", folder.resolve("later.html")).exits(0);
         assertThat(folder.resolve("later.html")).content().contains("Failed: a soak of 20 min", STALL);
@@ -96,7 +97,11 @@ class SoakOutputsTest {
     }
 
     private void save(RunResult run) {
-        OutputFiles.of(Stream.of("json", "md", "xml", "prom", "html").map(this::file).toList(), Optional.empty())
+        OutputFiles.of(
+                        Stream.of("json", "md", "xml", "prom", "html")
+                                .map(this::file)
+                                .toList(),
+                        Optional.empty())
                 .save(run);
     }
 

@@ -47,7 +47,10 @@ class SoakRecorderTest {
 
     @Test
     void aFreezeIsOneStallWhicheverStepTheOthersFeelItIn() {
-        soak.delay(9, 2, 500, 480, 0, 0).delay(1, 2, 130, 0, 0, 0).delay(1, 3, 400, 0, 0, 0).turn();
+        soak.delay(9, 2, 500, 480, 0, 0)
+                .delay(1, 2, 130, 0, 0, 0)
+                .delay(1, 3, 400, 0, 0, 0)
+                .turn();
         // In the last step before a sample, so the others tell of it only in the next.
         soak.delay(0, 9, 500, 480, 0, 490).delay(1, 10, 501, 0, 0, 500).turn().turn();
 
