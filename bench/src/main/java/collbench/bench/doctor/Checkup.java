@@ -2,9 +2,12 @@ package collbench.bench.doctor;
 
 import collbench.bench.engine.Request;
 import collbench.bench.node.Port;
+import collbench.core.backend.BackendOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * What {@code doctor} finds on one host, for a job that is running.
@@ -14,11 +17,32 @@ import java.util.Map;
  */
 public record Checkup(List<String> findings, List<String> remarks, Map<String, String> facts) {
     /** It loads other libraries, and takes faulty variables out of the environment. So call it after measuring. */
-    public static Checkup ofThisProcess(Request request, boolean usesMpi) {
-        Examination own = Examination.ofThisProcess(request);
+    public static Checkup ofThisProcess(Optional<String> mpiLibrary) {
+        Request plain = Request.NONE;
+        Examination own = Examination.ofThisProcess(new Request(
+                plain.arguments(),
+                plain.backend(),
+                new BackendOptions(
+                        Request.AUTO,
+                        Optional.empty(),
+                        BackendOptions.FFM,
+                        mpiLibrary,
+                        1,
+                        false,
+                        0,
+                        OptionalInt.empty(),
+                        Optional.empty()),
+                plain.startingBinding(),
+                1,
+                plain.gpusPerThread(),
+                plain.split(),
+                plain.timeouts(),
+                false,
+                plain.labels()));
         Checkup checks = new Checkup(new ArrayList<>(), new ArrayList<>(), own.facts());
         for (Fault fault : own.findings()) {
-            boolean bears = usesMpi || !fault.problem().contains("--backend mpi");
+            // A job that needed MPI to reach GPU memory would not have started.
+            boolean bears = !fault.problem().contains("--backend mpi");
             (bears ? checks.findings : checks.remarks).add(fault.problem() + ". Fix: " + fault.mend());
         }
         return checks;

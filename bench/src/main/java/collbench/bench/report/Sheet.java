@@ -96,7 +96,7 @@ public final class Sheet {
                 + (faults == 0 ? "" : "; " + Words.count(faults, "finding") + " besides speed") + ".";
     }
 
-    /** Those before the signatures fit a page, however large the rack. */
+    /** Those up to the signatures sum the rack up, and those after them are complete. */
     List<Part> parts() {
         return Stream.of(
                         list(
@@ -125,6 +125,7 @@ public final class Sheet {
                                         "Efficiency",
                                         "Result"),
                                 run.allChecks().stream().map(Sheet::row).toList()),
+                        table("Every host", "hosts", List.of("Hosts", "Parts"), everyHost()),
                         table("Libraries and settings", "facts", List.of("What", "Value"), software()))
                 .filter(part -> !part.items.isEmpty() || !part.rows.isEmpty())
                 .toList();
@@ -230,6 +231,25 @@ public final class Sheet {
             }
         });
         return rows(facts);
+    }
+
+    /** A row for each set of hosts that are alike. */
+    private List<Row> everyHost() {
+        return grouped(
+                        certificate.inventory(),
+                        host -> host.parts().entrySet().stream()
+                                .map(part -> part.getKey() + ": " + part.getValue())
+                                .collect(Collectors.joining("; ")))
+                .entrySet()
+                .stream()
+                .map(alike -> new Row(
+                        "",
+                        List.of(
+                                alike.getValue().stream()
+                                        .map(Certificate.Host::name)
+                                        .collect(Collectors.joining(", ")),
+                                alike.getKey())))
+                .toList();
     }
 
     private List<Row> software() {

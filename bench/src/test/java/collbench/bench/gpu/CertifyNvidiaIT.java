@@ -39,7 +39,7 @@ class CertifyNvidiaIT {
         assertThat(run.checks()).isEmpty();
         assertThat(run.certificate().unjudged()).hasSize(ranks == 1 ? 0 : 1).allMatch(check -> check.measuredGbS() > 0);
         Map<String, String> parts = run.certificate().inventory().getFirst().parts();
-        assertThat(parts.get("ranks")).startsWith(ranks + " x NVIDIA");
+        assertThat(parts.get("ranks on a host")).startsWith(ranks + " x NVIDIA");
         assertThat(parts.get("GPU driver")).matches("\\d+\\.[\\d.]+");
         assertThat(parts).containsKey("GPU firmware");
     }

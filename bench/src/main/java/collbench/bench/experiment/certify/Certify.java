@@ -91,7 +91,7 @@ public final class Certify implements Experiment {
             fabric.follow();
         }
         fabric.close();
-        health.conclude(request, hostOfRank, hosts, listener);
+        health.conclude(hostOfRank, hosts, listener);
     }
 
     private void lead(Session session, RunListener listener, Rack rack, List<Equipment> hosts, Fabric fabric) {

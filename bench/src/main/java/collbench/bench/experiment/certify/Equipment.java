@@ -126,7 +126,7 @@ record Equipment(
     Certificate.Host describe(Rack rack) {
         Map<String, String> parts = new LinkedHashMap<>();
         parts.put("switch", rack.leafOfHost().getOrDefault(host, ""));
-        parts.put("ranks", counted(devices.stream().map(Unit::name)));
+        parts.put("ranks on a host", counted(devices.stream().map(Unit::name)));
         parts.put("GPU driver", distinct(gpus().map(GpuInventory::driver)));
         parts.put("GPU firmware", distinct(gpus().map(GpuInventory::firmware)));
         parts.put(

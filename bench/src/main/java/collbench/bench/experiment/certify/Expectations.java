@@ -162,7 +162,7 @@ final class Expectations {
                 .or(() -> Optional.ofNullable(bestLinked.get(device))
                         .flatMap(gpu -> ofGpuLinks(gpu, device, ranks, host.gpusInHost())))
                 .orElse(Expectation.none("no figure is known for " + ranks + " ranks on '" + device + "'" + GIVE_FIGURE
-                        + (onGpus ? "" : ", or start one rank on a host")));
+                        + (onGpus || rack.hosts().size() == 1 ? "" : ", or start one rank on a host")));
     }
 
     /**

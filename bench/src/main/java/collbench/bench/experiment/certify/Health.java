@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import collbench.bench.doctor.Checkup;
 import collbench.bench.engine.RankList;
-import collbench.bench.engine.Request;
 import collbench.bench.engine.RunListener;
 import collbench.bench.engine.Session;
 import collbench.bench.engine.network.PortWatch;
@@ -32,8 +31,8 @@ import java.util.stream.Stream;
 final class Health {
     private record OfWorker(int rank, List<String> gpuErrors, Checkup checkup) {}
 
-    private static final Set<String> GPU_FAULTS =
-            Set.of(GpuReading.ECC_UNCORRECTED, GpuReading.LINK_ERRORS, GpuReading.LINK_RECOVERIES);
+    /** The hardware mends these, and sound GPUs have a few. */
+    private static final Set<String> CORRECTED = Set.of(GpuReading.ECC_CORRECTED, GpuReading.PCIE_REPLAYS);
 
     private final Session session;
     private final PortWatch ports;
@@ -54,12 +53,12 @@ final class Health {
     }
 
     /** Every worker calls it together, after the last measurement. Only the one that leads has the hosts. */
-    void conclude(Request request, List<String> hostOfRank, List<Equipment> hosts, RunListener listener) {
+    void conclude(List<String> hostOfRank, List<Equipment> hosts, RunListener listener) {
         session.progress().phase("running doctor's checks");
         List<PortCounters> counters = session.gather(ports.moved(Libc.hostname()));
         List<String> gpuErrors = gpuErrors();
         Checkup checkup = session.firstOfHost()
-                ? Checkup.ofThisProcess(request, session.selection().usesMpi())
+                ? Checkup.ofThisProcess(session.selection().options().mpiLibrary())
                 : new Checkup(List.of(), List.of(), Map.of());
         List<OfWorker> workers =
                 session.gather(List.of(new OfWorker(session.world().rank(0), gpuErrors, checkup)));
@@ -89,7 +88,7 @@ final class Health {
         gpus.forEach((busId, gpu) -> gpu.read()
                 .errorsSince(requireNonNull(atStart.get(busId)))
                 .forEach((name, moved) -> {
-                    if (GPU_FAULTS.contains(name)) {
+                    if (!CORRECTED.contains(name)) {
                         faults.add(
                                 "an error counter of GPU " + busId + " moved during the run: " + name + " +" + moved);
                     }

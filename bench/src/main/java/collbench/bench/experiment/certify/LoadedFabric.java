@@ -54,6 +54,7 @@ final class LoadedFabric implements Fabric {
     private static final int MOST_GROWTH = 16;
     private static final int FEWEST_SAMPLES = 3;
     private static final int MOST_SAMPLES = 20;
+    private static final int LATENCY_SAMPLES = 5;
     private static final long BUDGET_NS = 200_000_000;
 
     private final Session session;
@@ -197,16 +198,23 @@ final class LoadedFabric implements Fabric {
         }
 
         void run() {
-            // The first operation connects the ranks, so the lesser time is the latency.
-            long[] first = once();
-            long[] second = once();
-            Arrays.setAll(latencyNs, probe -> Math.min(first[probe], second[probe]));
+            // It connects the ranks.
+            once(new long[bytes.length]);
             Arrays.fill(bytes, minBytes);
             while (timesNs.size() < FEWEST_SAMPLES || (timesNs.size() < MOST_SAMPLES && spentNs() < BUDGET_NS)) {
-                long[] times = once();
+                long[] times = once(bytes);
                 timesNs.add(times);
                 if (grow(times)) {
                     timesNs.clear();
+                }
+            }
+            // The latency matters only to an operation that -e has kept short.
+            boolean anyShort =
+                    timesNs.stream().flatMapToLong(Arrays::stream).anyMatch(ns -> (double) ns < LONG_ENOUGH_US * 1e3);
+            for (int sample = 0; anyShort && sample < LATENCY_SAMPLES; sample++) {
+                long[] times = once(new long[bytes.length]);
+                for (int probe = 0; probe < times.length; probe++) {
+                    latencyNs[probe] = sample == 0 ? times[probe] : Math.min(latencyNs[probe], times[probe]);
                 }
             }
         }
@@ -233,8 +241,8 @@ final class LoadedFabric implements Fabric {
         }
 
         /** Gives each probe's slowest rank's time for one operation, whose data is checked. */
-        private long[] once() {
-            Workload work = workload(ownProbe == IDLE ? 0 : bytes[ownProbe], communicator.size());
+        private long[] once(long[] sizes) {
+            Workload work = workload(ownProbe == IDLE ? 0 : sizes[ownProbe], communicator.size());
             group.progress().phase("timing " + collective.label() + " at " + Sizes.format(work.bytes()));
             List<Call> calls = buffers.calls(communicator, work, 1);
             checker.fill(calls, true);
