@@ -15,7 +15,7 @@ import java.util.Map;
  */
 public record Certificate(
         double minEfficiency, int rounds, List<Host> inventory, List<Check> unjudged, List<String> slowHosts) {
-    /** @param parts its devices, firmware and versions, by name */
+    /** Its parts are its devices, firmware and versions, by name. */
     public record Host(String name, Map<String, String> parts) {
         public Host {
             requireNonNull(name, "a host lacks its name");

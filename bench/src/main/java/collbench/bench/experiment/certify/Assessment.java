@@ -32,6 +32,8 @@ final class Assessment {
     }
 
     /**
+     * Runs the plan, and then tries the hosts of slow pairs with new partners.
+     *
      * @param afterRound is called when {@link #checks} has grown
      * @return the hosts with a fault of their own
      */

@@ -90,7 +90,7 @@ final class Blame {
                     .filter(host -> !met.contains(host))
                     .min(Comparator.<String, Boolean>comparing(host -> !rack.shareALeaf(List.of(suspect, host)))
                             .thenComparing(blocked::get, Comparator.reverseOrder())
-                            .thenComparing(host ->
+                            .thenComparingInt(host ->
                                     Math.abs(requireNonNull(places.get(host)) - requireNonNull(places.get(suspect)))))
                     .ifPresent(partner -> {
                         free.remove(partner);

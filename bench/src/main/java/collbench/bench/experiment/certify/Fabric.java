@@ -8,6 +8,8 @@ interface Fabric {
     double LONG_ENOUGH_US = 80_000;
 
     /**
+     * What one probe measured.
+     *
      * @param gbS as in a {@link Check}
      * @param timeUs of one operation
      * @param latencyUs of one operation on the smallest message
@@ -26,6 +28,6 @@ interface Fabric {
         }
     }
 
-    /** @param purpose such as "pairs of hosts" */
+    /** One round, for a purpose such as "pairs of hosts". */
     List<Reading> measure(String purpose, List<Probe> probes);
 }
