@@ -80,7 +80,8 @@ final class BetweenHosts {
                 .filter(side -> side.cardinality() <= SMALL_SIDE)
                 .flatMap(side -> side.stream()
                         .boxed()
-                        .flatMap(host -> survey.meetings.of(host).stream()
+                        .flatMap(host -> survey.meetings
+                                .of(host)
                                 .filter(meeting -> side.get(meeting.hosts().other(host)))))
                 .filter(meeting -> !survey.meetings.wasRepeated(meeting))
                 .distinct()

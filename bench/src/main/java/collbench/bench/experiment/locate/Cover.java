@@ -61,8 +61,7 @@ final class Cover {
     IntStream slowEnds() {
         int[] slowOfHost = slowOfHost();
         return IntStream.range(0, meetings.hosts())
-                .filter(host -> Suspicion.pointsToEnd(
-                        slowOfHost[host], meetings.of(host).size()));
+                .filter(host -> Suspicion.pointsToEnd(slowOfHost[host], meetings.count(host)));
     }
 
     /** See {@link Sides#find}; none if no uplink can be slow. */
@@ -87,8 +86,7 @@ final class Cover {
     private boolean anyOftenSlow() {
         int[] slowOfHost = slowOfHost();
         return IntStream.range(0, meetings.hosts())
-                .anyMatch(host -> slowOfHost[host] > 1
-                        && 3 * slowOfHost[host] >= meetings.of(host).size());
+                .anyMatch(host -> slowOfHost[host] > 1 && 3 * slowOfHost[host] >= meetings.count(host));
     }
 
     private int[] slowOfHost() {
@@ -108,10 +106,10 @@ final class Cover {
         int endsInside = 0;
         int slowEndsInside = 0;
         for (int host = side.nextSetBit(0); host >= 0; host = side.nextSetBit(host + 1)) {
-            for (Meeting meeting : meetings.of(host)) {
-                int open = explained.get(meeting.index()) ? 0 : 1;
-                int wasSlow = slow.get(meeting.index()) ? 1 : 0;
-                if (side.get(meeting.hosts().other(host))) {
+            for (int nth = 0; nth < meetings.count(host); nth++) {
+                int open = explained.get(meetings.index(host, nth)) ? 0 : 1;
+                int wasSlow = slow.get(meetings.index(host, nth)) ? 1 : 0;
+                if (side.get(meetings.partner(host, nth))) {
                     endsInside += open;
                     slowEndsInside += wasSlow;
                 } else {
@@ -133,7 +131,7 @@ final class Cover {
         BitSet side = side(part);
         return side.stream()
                 .boxed()
-                .flatMap(host -> meetings.of(host).stream()
+                .flatMap(host -> meetings.of(host)
                         .filter(meeting -> !side.get(meeting.hosts().other(host)) && !explained.get(meeting.index())))
                 .toList();
     }

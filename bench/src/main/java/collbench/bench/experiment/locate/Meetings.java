@@ -1,9 +1,12 @@
 package collbench.bench.experiment.locate;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The pairs of hosts that have been timed, each once. All pairs of a thousand hosts must fit. */
 final class Meetings {
@@ -14,15 +17,17 @@ final class Meetings {
     record Meeting(int index, RankPair hosts, int round) {}
 
     private final List<Meeting> all = new ArrayList<>();
-    private final List<List<Meeting>> ofHost = new ArrayList<>();
+    /** For each host, its partners and the indices of those meetings, in turn. Objects would be too slow to go through. */
+    private final int[][] ofHost;
+
+    private final int[] counts;
     private final Set<RankPair> met = new HashSet<>();
     private final Set<RankPair> repeated = new HashSet<>();
     private int rounds;
 
     Meetings(int hosts) {
-        while (ofHost.size() < hosts) {
-            ofHost.add(new ArrayList<>());
-        }
+        this.ofHost = new int[hosts][2];
+        this.counts = new int[hosts];
     }
 
     /** Gives those that are new. */
@@ -30,10 +35,9 @@ final class Meetings {
         int first = all.size();
         for (RankPair hosts : round) {
             if (met.add(hosts)) {
-                Meeting meeting = new Meeting(all.size(), hosts, rounds);
-                all.add(meeting);
-                ofHost.get(hosts.low()).add(meeting);
-                ofHost.get(hosts.high()).add(meeting);
+                note(hosts.low(), hosts.high());
+                note(hosts.high(), hosts.low());
+                all.add(new Meeting(all.size(), hosts, rounds));
             }
         }
         rounds++;
@@ -50,14 +54,36 @@ final class Meetings {
     }
 
     int hosts() {
-        return ofHost.size();
+        return ofHost.length;
     }
 
     List<Meeting> all() {
         return all;
     }
 
-    List<Meeting> of(int host) {
-        return ofHost.get(host);
+    /** How many meetings a host had. */
+    int count(int host) {
+        return counts[host];
+    }
+
+    int partner(int host, int nth) {
+        return ofHost[host][2 * nth];
+    }
+
+    int index(int host, int nth) {
+        return ofHost[host][2 * nth + 1];
+    }
+
+    Stream<Meeting> of(int host) {
+        return IntStream.range(0, counts[host]).mapToObj(nth -> all.get(index(host, nth)));
+    }
+
+    private void note(int host, int partner) {
+        int at = 2 * counts[host]++;
+        if (at == ofHost[host].length) {
+            ofHost[host] = Arrays.copyOf(ofHost[host], 2 * at);
+        }
+        ofHost[host][at] = partner;
+        ofHost[host][at + 1] = all.size();
     }
 }

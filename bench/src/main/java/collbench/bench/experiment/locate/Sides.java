@@ -1,6 +1,5 @@
 package collbench.bench.experiment.locate;
 
-import collbench.bench.experiment.locate.Meetings.Meeting;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -56,10 +55,10 @@ final class Sides {
         // The last is a new group.
         int[] gain = new int[groups + 1];
         hosts.stream().forEach(host -> {
-            for (Meeting meeting : meetings.of(host)) {
-                int other = meeting.hosts().other(host);
-                if (!hosts.get(other) && !ignored.get(meeting.index())) {
-                    gain[groupOfHost[other]] += slow.get(meeting.index()) ? -1 : 1;
+            for (int nth = 0; nth < meetings.count(host); nth++) {
+                int other = meetings.partner(host, nth);
+                if (!hosts.get(other) && !ignored.get(meetings.index(host, nth))) {
+                    gain[groupOfHost[other]] += slow.get(meetings.index(host, nth)) ? -1 : 1;
                 }
             }
         });
