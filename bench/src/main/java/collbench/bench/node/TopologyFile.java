@@ -167,22 +167,33 @@ public final class TopologyFile {
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .ofCsvRecord(cells)) {
+            List<CsvRecord> records = csv.stream().toList();
+            // What stands above the headings is a title.
+            boolean hasHeadings = records.stream().anyMatch(record -> !headings(cells(record)).isEmpty());
             List<Integer> headed = List.of();
-            for (CsvRecord record : csv) {
-                int line = (int) record.getStartingLineNumber();
-                List<String> row = record.getFields().stream()
-                        .map(cell -> cell.split("(^|\\s)#", 2)[0].strip())
-                        .toList();
-                List<Integer> headings = List.of(column(row, HOST_HEADINGS), column(row, SWITCH_HEADINGS));
-                if (!headings.contains(-1)) {
-                    headed = headings;
-                } else if (!row.stream().allMatch(String::isEmpty)) {
-                    addRow(line, row, headed, switches);
+            for (CsvRecord record : records) {
+                List<String> row = cells(record);
+                if (!headings(row).isEmpty()) {
+                    headed = headings(row);
+                } else if (hasHeadings != headed.isEmpty() && !row.stream().allMatch(String::isEmpty)) {
+                    addRow((int) record.getStartingLineNumber(), row, headed, switches);
                 }
             }
         } catch (CsvParseException | IOException e) {
             throw BenchException.badInput("damaged CSV: " + e.getMessage());
         }
+    }
+
+    private static List<String> cells(CsvRecord record) {
+        return record.getFields().stream()
+                .map(cell -> cell.split("(^|\\s)#", 2)[0].strip())
+                .toList();
+    }
+
+    /** The columns of host and switch; none if this is no row of headings. */
+    private static List<Integer> headings(List<String> row) {
+        List<Integer> columns = List.of(column(row, HOST_HEADINGS), column(row, SWITCH_HEADINGS));
+        return columns.contains(-1) ? List.of() : columns;
     }
 
     /** @param headed the columns of host and switch, if a heading gave them */

@@ -40,6 +40,7 @@ class TopologyTest {
                 "SwitchName=a Level=0 Nodes=gpu0[1-2]\nSwitchName=b Level=0 Nodes=gpu03\nSwitchName=t Level=1 Nodes=gpu[01-03] Switches=a,b",
                 "gpu01,a\ngpu02,A\ngpu03,b\ngpu04,c\n",
                 "\uFEFF\"Host Name\";\"Switch\"\r\n\"gpu01\";\"a\"\r\ngpu02;a\r\n;\r\ngpu03;b\r\n",
+                "Rack 7,\n,\nhost,switch\ngpu[01-02],a\ngpu03,b\n",
                 "sep=;\nhost;switch\ngpu[01-02];a\ngpu03;b\n",
                 "Rack\tLeaf\tNode\tNotes\nr1\ta\tgpu01\t\nr1\ta\tgpu02\tnew, 2026\nr1\tb\tgpu03\n",
                 "# hosts\ngpu[01,02] , a,,\n  # moved\ngpu03,b # for now\n"
