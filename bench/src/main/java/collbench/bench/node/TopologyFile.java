@@ -169,7 +169,8 @@ public final class TopologyFile {
                 .ofCsvRecord(cells)) {
             List<CsvRecord> records = csv.stream().toList();
             // What stands above the headings is a title.
-            boolean hasHeadings = records.stream().anyMatch(record -> !headings(cells(record)).isEmpty());
+            boolean hasHeadings =
+                    records.stream().anyMatch(record -> !headings(cells(record)).isEmpty());
             List<Integer> headed = List.of();
             for (CsvRecord record : records) {
                 List<String> row = cells(record);

@@ -41,8 +41,7 @@ final class Exchanges implements Fabric {
 
     private static final int NOBODY = -1;
     private static final int MOST_ITERATIONS = 20;
-    private static final double TIME_SLICE_US = 4000;
-    private static final double BUSY_CORE_BYTES_PER_US = 250;
+    private static final double WAIT_FOR_CORE_US = 2000;
     /** A throttled link may take a second for each batch, and three already have a median. */
     private static final Limits LIMITS = new Limits(3, 40, 40_000_000, false);
 
@@ -75,21 +74,16 @@ final class Exchanges implements Fabric {
         this.receive = group.agree(() -> communicator.allocate(sizesBytes.getLast()));
     }
 
-    /**
-     * The scheduler may favour one pair of ranks that share cores for seconds on end, which repeats do not show as noise.
-     * It delays only a core's own work, though, which beside a slow wire is little.
-     */
+    /** The scheduler may favour one pair of such ranks for seconds on end, which repeats do not show as noise. */
     @Override
-    public double leastSlowdown(long bytes, double typicalUs) {
-        double least = Fabric.super.leastSlowdown(bytes, typicalUs);
-        double waitUs = TIME_SLICE_US + (double) bytes / BUSY_CORE_BYTES_PER_US;
-        return ranksShareCores ? Math.min(2.5, least + waitUs / typicalUs) : least;
+    public double leastSlowdown() {
+        return ranksShareCores ? 2.5 : Fabric.super.leastSlowdown();
     }
 
     /** On a shared core, the time of a short message is mostly the wait for its receiver to run. */
     @Override
     public double leastDelayUs() {
-        return ranksShareCores ? TIME_SLICE_US / 2 : 0;
+        return ranksShareCores ? WAIT_FOR_CORE_US : 0;
     }
 
     @Override

@@ -12,7 +12,7 @@ interface Fabric {
     List<double[]> measure(List<RankPair> pairs);
 
     /** A pair that is less slow than this is never blamed, however steady the times. */
-    default double leastSlowdown(long bytes, double typicalUs) {
+    default double leastSlowdown() {
         return 1.1;
     }
 

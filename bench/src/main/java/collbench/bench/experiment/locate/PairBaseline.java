@@ -63,7 +63,7 @@ final class PairBaseline {
                 sizes,
                 size -> Math.clamp(
                         Math.exp(DEVIATIONS * deviations[size]),
-                        fabric.leastSlowdown(sizesBytes.get(size), median(like -> typicalUs(like, size))),
+                        fabric.leastSlowdown(),
                         MOST_NOISE));
         kinds.forEach((like, times) -> typicalUs.put(like, bySize(sizes, size -> {
             double mostUs = ofOneKind.test(like) ? typicalUs(like, size) * limit(like, size) : Double.MAX_VALUE;

@@ -44,7 +44,7 @@ class LocateIT {
 
     @Test
     void namesTheSlowHostEverywhere() {
-        Outcome outcome = onRack("--rate 400mbit --slow 3=100mbit").exits(1);
+        Outcome outcome = onRack("--rate 400mbit --slow 3=50mbit").exits(1);
 
         assertThat(outcome.out()).contains("# round 1: ", "Slow: host node3: ");
         assertThat(Outcome.result(json()).suspects()).extracting(Suspect::title).containsExactly("host node3");
@@ -58,7 +58,7 @@ class LocateIT {
 
     @Test
     void namesTheSlowLinkAndNeitherHost() {
-        onRack("--rate 400mbit --slow 2-4=100mbit").exits(1);
+        onRack("--rate 400mbit --slow 2-4=50mbit").exits(1);
 
         assertThat(Outcome.result(json()).suspects()).singleElement().satisfies(suspect -> {
             assertThat(suspect.kind()).isEqualTo(Suspect.Kind.LINK);
@@ -70,7 +70,7 @@ class LocateIT {
     @Test
     void namesTheSlowUplinkAndExcludesNoHost() {
         Path topology = folder.resolve("topology.conf");
-        Outcome outcome = onRack("--rate 400mbit --uplink 100mbit --write-topology " + topology, "--topology", topology)
+        Outcome outcome = onRack("--rate 400mbit --uplink 50mbit --write-topology " + topology, "--topology", topology)
                 .exits(1);
 
         assertThat(outcome.out()).contains("Slow: uplink of switch leaf1 or leaf2: ", "are sound, so they are not in");
@@ -109,7 +109,7 @@ class LocateIT {
 
         Path baseline = Files.move(json(), folder.resolve("baseline.json"));
         Path page = folder.resolve("page.html");
-        Outcome slowed = onRack("--rate 100mbit", "--baseline", baseline, "--output", page)
+        Outcome slowed = onRack("--rate 50mbit", "--baseline", baseline, "--output", page)
                 .exits(1);
 
         assertThat(slowed.out()).contains("Slow: all pairs between hosts: ");
