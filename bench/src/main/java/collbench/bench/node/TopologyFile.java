@@ -47,7 +47,7 @@ public final class TopologyFile {
 
     private TopologyFile() {}
 
-    /** @param placeOfHost the job's hosts in order, each with the name that Slurm has for it */
+    /** Places the hosts of a job, which come in order, each with the name that Slurm has for it. */
     public static Topology read(Path file, Map<String, SlurmPlace> placeOfHost) {
         try (InputStream in = new FileInputStream(file.toFile())) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);

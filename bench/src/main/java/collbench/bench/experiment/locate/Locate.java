@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * Finds the parts that are slow. The worker that leads searches and reports; the others only measure.
  */
 public final class Locate implements Experiment {
-    /** @param sizesBytes at which to compare pairs; if there are none, the baseline's, or one that suits the memory */
+    /** With no sizes it takes those of the baseline, or one that suits the memory. */
     public record Options(List<Long> sizesBytes, boolean allPairs, TopologySource topology, Optional<Path> baseline) {}
 
     private record Measured(List<Long> sizesBytes) {}

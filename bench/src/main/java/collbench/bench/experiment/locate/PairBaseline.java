@@ -60,11 +60,7 @@ final class PairBaseline {
                 typicalUs.put(like, bySize(sizes, size -> quantile(times, size, FASTEST_SHARE))));
         deviations = bySize(sizes, size -> noise(repeats, size));
         noiseFactors = bySize(
-                sizes,
-                size -> Math.clamp(
-                        Math.exp(DEVIATIONS * deviations[size]),
-                        fabric.leastSlowdown(),
-                        MOST_NOISE));
+                sizes, size -> Math.clamp(Math.exp(DEVIATIONS * deviations[size]), fabric.leastSlowdown(), MOST_NOISE));
         kinds.forEach((like, times) -> typicalUs.put(like, bySize(sizes, size -> {
             double mostUs = ofOneKind.test(like) ? typicalUs(like, size) * limit(like, size) : Double.MAX_VALUE;
             return quantile(times.stream().filter(time -> time[size] <= mostUs).toList(), size, 0.5);
