@@ -20,7 +20,7 @@ final class HelpText {
 
     /** A flag that none of these names stands under "More". */
     private static final List<Group> GROUPS = List.of(
-            new Group("What to measure", "-b -e -i -f --sizes -d -o -r -O --algorithm"),
+            new Group("What to measure", "-b -e -i -f --sizes --nodes -d -o -r -O --algorithm"),
             new Group(
                     "Where to run",
                     "-g -t --backend --memory --transport --network --binding --mpi-library -Y -R -x -y -p"),

@@ -12,6 +12,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -24,9 +26,11 @@ final class JsonOnStandardOutput implements RunListener {
     private static final int STANDARD_ERROR = 2;
 
     private final int original = (int) Libc.call("dup", STANDARD_OUTPUT);
+    private final Function<RunResult, List<RunResult>> runsOf;
     private volatile boolean keepsResult;
 
-    JsonOnStandardOutput() {
+    JsonOnStandardOutput(Function<RunResult, List<RunResult>> runsOf) {
+        this.runsOf = runsOf;
         Libc.call("dup2", STANDARD_ERROR, STANDARD_OUTPUT);
     }
 
@@ -42,7 +46,7 @@ final class JsonOnStandardOutput implements RunListener {
         }
         ByteArrayOutputStream json = new ByteArrayOutputStream();
         try (Arena arena = Arena.ofConfined()) {
-            ResultJson.write(result, json);
+            ResultJson.write(runsOf.apply(result), json);
             // Java can name only the three standard descriptors, and the libraries may be using each of them.
             long address = arena.allocateFrom(JAVA_BYTE, json.toByteArray()).address();
             for (long done = 0; done < json.size(); ) {

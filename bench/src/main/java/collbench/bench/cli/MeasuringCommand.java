@@ -7,6 +7,7 @@ import collbench.bench.engine.lifecycle.Engine;
 import collbench.bench.report.OutputFiles;
 import collbench.bench.results.NcclTable;
 import collbench.core.ExitStatus;
+import collbench.core.result.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,13 +41,16 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
         Supplier<? extends Experiment> experiments = experiments(request);
         List<RunListener> listeners = new ArrayList<>();
         // Files come first, since a reader of standard output that has stopped may be why the run ends.
-        listeners.add(new ResultSaver(files(
-                outputs.stream().filter(name -> !name.equals("-")).map(Path::of).toList())));
+        listeners.add(new ResultSaver(files(outputs.stream()
+                        .filter(name -> !name.equals("-"))
+                        .map(Path::of)
+                        .toList())
+                .dividing(this::runsOf)));
         listeners.addAll(listeners());
         listeners.add(new Messages(err()));
         listeners.add(console());
         if (outputs.contains("-")) {
-            listeners.add(new JsonOnStandardOutput());
+            listeners.add(new JsonOnStandardOutput(this::runsOf));
         }
         Engine engine = new Engine(request, listeners, Runtime.getRuntime()::halt);
         Runtime.getRuntime().addShutdownHook(new Thread(engine::interrupt));
@@ -59,6 +63,11 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
 
     OutputFiles files(List<Path> paths) {
         return OutputFiles.of(paths, Optional.empty());
+    }
+
+    /** The runs that a job's result is saved as. */
+    List<RunResult> runsOf(RunResult job) {
+        return List.of(job);
     }
 
     /** Those beyond the files and the console. */

@@ -4,6 +4,7 @@ import collbench.bench.analysis.BusbwFloor;
 import collbench.bench.engine.Request;
 import collbench.bench.engine.measure.Sampling;
 import collbench.bench.engine.measure.SizeRange;
+import collbench.bench.experiment.sweep.NodeCounts;
 import collbench.bench.experiment.sweep.Scope;
 import collbench.bench.experiment.sweep.Sweep;
 import collbench.bench.experiment.sweep.SweepOptions;
@@ -15,6 +16,7 @@ import collbench.core.collective.AllToAllV;
 import collbench.core.collective.Collectives;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
+import collbench.core.result.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,6 +49,12 @@ final class SweepCommand extends MeasuringCommand {
 
     @Mixin
     private SizeOptions sizes = new SizeOptions();
+
+    @Option(
+            names = "--nodes",
+            paramLabel = "2,4,8",
+            description = "Run the sweep on that many of the job's hosts, once for each count.")
+    private @Nullable String nodeList;
 
     @Option(
             names = {"-d", "--datatype"},
@@ -142,9 +151,13 @@ final class SweepCommand extends MeasuringCommand {
     private boolean version;
 
     private OutputFiles files = OutputFiles.none();
+    private NodeCounts nodes = new NodeCounts(List.of());
 
     @Override
     protected Supplier<Sweep> experiments(Request request) {
+        if (nodeList != null) {
+            nodes = nodeCounts(nodeList, request);
+        }
         SweepOptions options = options(request);
         return () -> new Sweep(options);
     }
@@ -164,12 +177,20 @@ final class SweepCommand extends MeasuringCommand {
         }
         OutputFiles named = OutputFiles.of(paths, Optional.ofNullable(ncclJson), columns());
         files = rccl.report(scope(), sizes.range()).map(named::with).orElse(named);
+        Flags.refuseIf(
+                nodeList != null && !files.canHoldSeveralRuns(),
+                "--nodes makes several runs, and -J, -X and .hlog files hold only one; give --output FILE.json");
         return files;
     }
 
     @Override
+    List<RunResult> runsOf(RunResult job) {
+        return nodes.runsOf(job);
+    }
+
+    @Override
     Console console() {
-        return new SweepConsole(columns(), minAverageBusbw(), cycles == 0, () -> files.ncclJsonPaths());
+        return new SweepConsole(columns(), minAverageBusbw(), cycles == 0, () -> files.ncclJsonPaths(), this::runsOf);
     }
 
     private NcclTable.Columns columns() {
@@ -191,7 +212,21 @@ final class SweepCommand extends MeasuringCommand {
                 Flags.isOn("-M", memoryReport) || job().asksForMemoryReport(),
                 retestOf == null ? floors.stream().map(BusbwFloor::parse).toList() : List.of(),
                 minAverageBusbw(),
-                Optional.ofNullable(retestOf));
+                Optional.ofNullable(retestOf),
+                nodes);
+    }
+
+    private NodeCounts nodeCounts(String list, Request request) {
+        Flags.refuseIf(
+                !list.matches(" *0*[1-9]\\d{0,8} *(, *0*[1-9]\\d{0,8} *)*"),
+                "--nodes '" + list + "' must be a list of node counts, such as 2,4,8");
+        Flags.refuseIf(cycles == 0, "--nodes does not go with -N 0, which would never reach the second count");
+        Flags.refuseIf(request.split().isPresent(), "--nodes does not go with NCCL_TESTS_SPLIT; unset it");
+        return new NodeCounts(Stream.of(list.split(","))
+                .map(count -> Integer.valueOf(count.strip()))
+                .distinct()
+                .sorted()
+                .toList());
     }
 
     private Scope scope() {

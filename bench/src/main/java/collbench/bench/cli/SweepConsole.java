@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -25,6 +26,7 @@ final class SweepConsole extends Console {
 
     private final OptionalDouble minAverageBusbwGbS;
     private final Supplier<List<Path>> ncclJsonPaths;
+    private final Function<RunResult, List<RunResult>> runsOf;
     private final boolean endless;
     private final List<Point> ofTable = new ArrayList<>();
     private Optional<Supplier<RunResult>> soFar = Optional.empty();
@@ -33,8 +35,10 @@ final class SweepConsole extends Console {
             NcclTable.Columns columns,
             OptionalDouble minAverageBusbwGbS,
             boolean endless,
-            Supplier<List<Path>> ncclJsonPaths) {
+            Supplier<List<Path>> ncclJsonPaths,
+            Function<RunResult, List<RunResult>> runsOf) {
         super(columns);
+        this.runsOf = runsOf;
         this.minAverageBusbwGbS = minAverageBusbwGbS;
         this.endless = endless;
         this.ncclJsonPaths = ncclJsonPaths;
@@ -50,7 +54,7 @@ final class SweepConsole extends Console {
         switch (event) {
             case RunEvent.TableStarted(String collective, String algorithm) -> {
                 ofTable.clear();
-                table.header(soFar.orElseThrow().get(), collective, algorithm);
+                table.header(runsOf.apply(soFar.orElseThrow().get()).getLast(), collective, algorithm);
             }
             case RunEvent.TableEnded _ -> endTable();
             case Sweep.MemoryUsed(long toConnect, long buffers, long collectives) ->
@@ -75,7 +79,18 @@ final class SweepConsole extends Console {
     @Override
     public void ending(RunResult result) {
         if (result.error() == null) {
-            AlgorithmTable.print(table, result.points());
+            List<RunResult> runs = runsOf.apply(result);
+            for (RunResult run : runs) {
+                if (runs.size() > 1
+                        && run.points().stream()
+                                        .map(Point::algorithm)
+                                        .distinct()
+                                        .count()
+                                > 1) {
+                    table.comment("With " + Words.count(run.devices().size(), "rank") + ":");
+                }
+                AlgorithmTable.print(table, run.points());
+            }
             table.comment("Transport in use: " + result.transport());
             table.comment("Network: " + requireNonNull(result.network()).label());
             table.comment(result.libraries().entrySet().stream()

@@ -53,7 +53,7 @@ final class Headlines {
         if (judged || (!input.verdicts().isEmpty() && !compared)) {
             return ofVerdicts();
         }
-        return compared ? ofComparison() : ofOneSide();
+        return compared ? ScalingSection.banner(input).orElseGet(this::ofComparison) : ofOneSide();
     }
 
     private Banner ofVerdicts() {

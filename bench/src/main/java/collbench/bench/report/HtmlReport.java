@@ -12,6 +12,7 @@ public final class HtmlReport {
             new LocateSection(),
             new SoakSection(),
             new VerdictSection(),
+            new ScalingSection(),
             new CurveSection(),
             new HistorySection(),
             new TailSection(),

@@ -12,6 +12,7 @@ import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Survey;
+import collbench.core.result.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -23,18 +24,30 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run as Markdown, for a ticket or a wiki: the verdict, the set-up, and the figures. */
+/** A job's runs as Markdown, for a ticket or a wiki: the verdict, the set-up, and the figures. */
 public final class MarkdownReport {
     private final Markdown text = new Markdown();
 
     private MarkdownReport() {}
 
-    public static void write(RunResult run, OutputStream out) throws IOException {
-        out.write(new MarkdownReport().render(run).getBytes(UTF_8));
+    public static void write(List<RunResult> runs, OutputStream out) throws IOException {
+        MarkdownReport report = new MarkdownReport();
+        report.text.title("collbench: "
+                + Verdict.of(runs.stream()
+                                .flatMap(run -> run.allFindings().stream())
+                                .toList())
+                        .label());
+        for (RunResult run : runs) {
+            if (runs.size() > 1) {
+                report.text.title(Setup.of(run, List.of()) + ": "
+                        + requireNonNull(run.verdict()).label());
+            }
+            report.render(run);
+        }
+        out.write(report.text.toString().getBytes(UTF_8));
     }
 
-    private String render(RunResult run) {
-        text.title("collbench: " + requireNonNull(run.verdict()).label());
+    private void render(RunResult run) {
         list("Findings", run.allFindings().stream().map(Finding::text).toList());
         list("Warnings", run.warnings());
         list(
@@ -82,7 +95,6 @@ public final class MarkdownReport {
                                     .toList())
                             .toList());
         }
-        return text.toString();
     }
 
     private static List<List<String>> setUp(RunResult run) {

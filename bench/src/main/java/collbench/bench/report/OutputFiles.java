@@ -17,18 +17,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The files that a run was asked for with {@code --output}, {@code -J} and {@code -X}. */
 public final class OutputFiles {
     @FunctionalInterface
     private interface Writer {
-        void write(RunResult run, OutputStream out) throws IOException;
+        void write(List<RunResult> runs, OutputStream out) throws IOException;
     }
 
-    private record Format(String ending, Writer writer) {
+    private record Format(String ending, boolean holdsSeveralRuns, Writer writer) {
         Format(String ending, Writer usual, Writer ofCertify) {
-            this(ending, (run, out) -> (run.certificate() == null ? usual : ofCertify).write(run, out));
+            this(
+                    ending,
+                    true,
+                    (runs, out) -> (runs.getFirst().certificate() == null ? usual : ofCertify).write(runs, out));
         }
     }
 
@@ -36,27 +40,35 @@ public final class OutputFiles {
 
     /** Lambdas, since a method reference would load a writer and part of its library in every rank at start-up. */
     private static final List<Format> FORMATS = List.of(
-            new Format(".json", (run, out) -> ResultJson.write(run, out)),
+            new Format(".json", true, (runs, out) -> ResultJson.write(runs, out)),
+            new Format(".csv", (runs, out) -> ResultCsv.write(runs, out), (runs, out) -> CheckCsv.write(runs, out)),
+            new Format(".hlog", false, (runs, out) -> HistogramLog.write(runs.getFirst(), out)),
             new Format(
-                    ".csv",
-                    (run, out) -> ResultCsv.write(List.of(run), out),
-                    (run, out) -> CheckCsv.write(List.of(run), out)),
-            new Format(".hlog", (run, out) -> HistogramLog.write(run, out)),
-            new Format(".xml", (run, out) -> RunReports.junit(run, out), (run, out) -> SheetReports.junit(run, out)),
+                    ".xml",
+                    (runs, out) -> RunReports.junit(runs, out),
+                    (runs, out) -> SheetReports.junit(runs.getFirst(), out)),
             new Format(
                     ".prom",
-                    (run, out) -> RunReports.prometheus(run, out),
-                    (run, out) -> SheetReports.prometheus(run, out)),
+                    (runs, out) -> RunReports.prometheus(runs, out),
+                    (runs, out) -> SheetReports.prometheus(runs.getFirst(), out)),
             new Format(
-                    ".md", (run, out) -> MarkdownReport.write(run, out), (run, out) -> SheetReports.markdown(run, out)),
-            new Format(".html", (run, out) -> RunReports.html(run, out), (run, out) -> new Sheet(run).writeHtml(out)));
+                    ".md",
+                    (runs, out) -> MarkdownReport.write(runs, out),
+                    (runs, out) -> SheetReports.markdown(runs.getFirst(), out)),
+            new Format(
+                    ".html",
+                    (runs, out) -> RunReports.html(runs, out),
+                    (runs, out) -> new Sheet(runs.getFirst()).writeHtml(out)));
 
     private final List<Output> outputs;
     private final Optional<NcclJsonFiles> ncclJson;
+    private final Function<RunResult, List<RunResult>> runsOf;
 
-    private OutputFiles(List<Output> outputs, Optional<NcclJsonFiles> ncclJson) {
+    private OutputFiles(
+            List<Output> outputs, Optional<NcclJsonFiles> ncclJson, Function<RunResult, List<RunResult>> runsOf) {
         this.outputs = outputs;
         this.ncclJson = ncclJson;
+        this.runsOf = runsOf;
     }
 
     public static OutputFiles none() {
@@ -78,7 +90,8 @@ public final class OutputFiles {
                         .distinct()
                         .map(path -> new Output(path, formatOf(path)))
                         .toList(),
-                ncclJson.map(path -> new NcclJsonFiles(path, columns)));
+                ncclJson.map(path -> new NcclJsonFiles(path, columns)),
+                List::of);
     }
 
     /** These files and that of {@code -X}. */
@@ -89,8 +102,17 @@ public final class OutputFiles {
             throw BenchException.badInput("-X and --output both name " + report.path() + "; give each its own file");
         }
         List<Output> all = new ArrayList<>(outputs);
-        all.add(new Output(report.path(), new Format("", report::write)));
-        return new OutputFiles(all, ncclJson);
+        all.add(new Output(report.path(), new Format("", false, (runs, out) -> report.write(runs.getFirst(), out))));
+        return new OutputFiles(all, ncclJson, runsOf);
+    }
+
+    /** For a job that is saved as several runs. */
+    public OutputFiles dividing(Function<RunResult, List<RunResult>> intoRuns) {
+        return new OutputFiles(outputs, ncclJson, intoRuns);
+    }
+
+    public boolean canHoldSeveralRuns() {
+        return ncclJson.isEmpty() && outputs.stream().allMatch(output -> output.format.holdsSeveralRuns);
     }
 
     public boolean isEmpty() {
@@ -112,7 +134,7 @@ public final class OutputFiles {
         for (Output output : outputs) {
             attempt(
                     output.path,
-                    () -> AtomicFile.write(output.path, out -> output.format.writer.write(run, out)),
+                    () -> AtomicFile.write(output.path, out -> output.format.writer.write(runsOf.apply(run), out)),
                     failures);
         }
         // Last, so that it steps aside from an --output of the same name as from any existing file.

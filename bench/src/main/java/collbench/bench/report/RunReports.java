@@ -16,18 +16,29 @@ import java.util.List;
 public final class RunReports {
     private RunReports() {}
 
-    public static void html(RunResult run, OutputStream out) throws IOException {
+    public static void html(List<RunResult> runs, OutputStream out) throws IOException {
         HtmlReport.write(
-                new ReportInput(new Comparison(Grouping.of(groups(run))), List.of(), List.of(), List.of(), List.of()),
+                new ReportInput(
+                        new Comparison(Grouping.of(runs.stream()
+                                .flatMap(run -> groups(run).stream())
+                                .toList())),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of()),
                 out);
     }
 
-    public static void junit(RunResult run, OutputStream out) throws IOException {
-        JUnitXml.write(judged(run), out);
+    public static void junit(List<RunResult> runs, OutputStream out) throws IOException {
+        JUnitXml.write(judged(runs), out);
     }
 
-    public static void prometheus(RunResult run, OutputStream out) throws IOException {
-        PrometheusText.write(judged(run), out);
+    public static void prometheus(List<RunResult> runs, OutputStream out) throws IOException {
+        PrometheusText.write(judged(runs), out);
+    }
+
+    private static List<Judgement> judged(List<RunResult> runs) {
+        return runs.stream().flatMap(run -> judged(run).stream()).toList();
     }
 
     private static List<Judgement> judged(RunResult run) {

@@ -76,7 +76,7 @@ final class SheetReports {
 
     /** After the metrics that every run has. */
     static void prometheus(RunResult run, OutputStream out) throws IOException {
-        RunReports.prometheus(run, out);
+        RunReports.prometheus(List.of(run), out);
         Certificate certificate = requireNonNull(run.certificate());
         StringBuilder text = new StringBuilder();
         Function<Check, String> labels =

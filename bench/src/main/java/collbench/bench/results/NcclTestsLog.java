@@ -12,6 +12,7 @@ import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -54,6 +55,8 @@ final class NcclTestsLog {
     private static final Pattern RCCL_BANNER = Pattern.compile("rccl-tests: Version (\\S+)");
     private static final Pattern TAIL_ROW =
             Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:(?:\\s+[\\d.e+NA/]+){5}){1,2})$");
+    private static final Pattern OUR_VERSIONS = Pattern.compile("# ((?:.*, )?java \\d.*)");
+    private static final Pattern OUR_SETTING = Pattern.compile("# Setting: (\\w+)=(.*)");
     private static final int MAX_PARAMETERS_CHARS = 1000;
     private static final int TAIL_CELLS_PER_HALF = 5;
     private static final Pattern CACHE_FLUSH = Pattern.compile("# Cache flush interval: (\\d{1,9})\\b");
@@ -78,6 +81,9 @@ final class NcclTestsLog {
     /** The row that the next line of our own table of tails belongs to. */
     private int tailRow;
 
+    /** Our own versions and settings stand once, after all the tables of a job. These are the runs that they are for. */
+    private List<ParsedRun> ofLastJob = List.of();
+
     /** Returns whether the line is a part of a run's table or structure. */
     boolean accept(Line line) {
         String text = line.text();
@@ -94,6 +100,7 @@ final class NcclTestsLog {
             readEcho(text);
             if (!drafts.isEmpty()) {
                 readDetail(text, drafts.getLast());
+                readOurEnding(text);
             }
         }
         return false;
@@ -232,6 +239,23 @@ final class NcclTestsLog {
                 Integer.parseInt(device.group(5)),
                 device.group(6),
                 device.group(7).strip()));
+    }
+
+    private void readOurEnding(String text) {
+        if (text.startsWith("# Transport in use: ")) {
+            List<RankInfo> last = lastRanks();
+            ofLastJob = drafts.reversed().stream()
+                    .takeWhile(draft -> draft.run.tool.equals(RunResult.COLLBENCH)
+                            && !Collections.disjoint(draft.run.devices, last))
+                    .toList();
+        } else if (found(OUR_SETTING, text, "# Setting") instanceof Matcher setting) {
+            ofLastJob.forEach(draft -> draft.run.settings.put(setting.group(1), setting.group(2)));
+        } else if (found(OUR_VERSIONS, text, "java ") instanceof Matcher versions) {
+            for (String library : versions.group(1).split(", (?=[a-z\\d_]+ )", -1)) {
+                String[] parts = library.split(" ", 2);
+                ofLastJob.forEach(draft -> draft.run.libraries.put(parts[0], parts.length > 1 ? parts[1] : ""));
+            }
+        }
     }
 
     private void readStrayRow(Line line) {

@@ -256,7 +256,7 @@ class HtmlReportTest {
 
     private static String own(RunResult.Builder run) throws IOException {
         ByteArrayOutputStream page = new ByteArrayOutputStream();
-        RunReports.html(run.build(), page);
+        RunReports.html(List.of(run.build()), page);
         return page.toString(StandardCharsets.UTF_8);
     }
 

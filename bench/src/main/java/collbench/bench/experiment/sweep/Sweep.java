@@ -14,6 +14,7 @@ import collbench.bench.engine.measure.SizeSeries;
 import collbench.bench.engine.watch.Progress;
 import collbench.bench.experiment.sweep.SweepPlan.Table;
 import collbench.bench.results.NcclTable;
+import collbench.bench.text.Words;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.algorithm.Algorithms;
 import collbench.core.backend.Backend;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -42,9 +44,11 @@ public final class Sweep implements Experiment {
     private static final int MOST_ENDLESS_POINTS = 10_000;
 
     private final SweepOptions options;
-    private final TimeLeft timeLeft = new TimeLeft();
+    private TimeLeft timeLeft = new TimeLeft();
     private final Set<Table> belowMinimum = new HashSet<>();
     private List<Table> tables = List.of();
+    private List<Long> sizes = List.of();
+    private Optional<NodeCounts.Hosts> hosts = Optional.empty();
     private long windowBytes;
 
     public Sweep(SweepOptions options) {
@@ -68,24 +72,56 @@ public final class Sweep implements Experiment {
         windowBytes = capacity.windowBytes();
         // Now, so that a run that is refused still belongs to its history.
         session.record(result -> result.method = method.withMaxBytes(windowBytes));
-        SweepPlan plan = SweepPlan.of(options.scope(), capacity.sizes(), method.graphLaunches() > 0, world);
-        tables = plan.tables();
-        session.record(result -> {
-            capacity.dropped().ifPresent(result.skipped::add);
-            result.skipped.addAll(plan.skipped());
-        });
+        sizes = capacity.sizes();
+        session.record(result -> capacity.dropped().ifPresent(result.skipped::add));
+        if (options.nodes().counts().isEmpty()) {
+            plan(world, session);
+        } else {
+            hosts = Optional.of(options.nodes().hosts(session));
+        }
         return true;
     }
 
     @Override
     public void run(Session session, RunListener listener) {
-        Communicator communicator = session.world().communicator();
+        hosts.ifPresentOrElse(
+                all -> options.nodes().counts().forEach(count -> runOnFirst(count, all, session, listener)),
+                () -> run(session.world(), "", session, listener));
+    }
+
+    private void plan(RankGroup group, Session session) {
+        SweepPlan plan = SweepPlan.of(options.scope(), sizes, options.method().graphLaunches() > 0, group);
+        tables = plan.tables();
+        session.record(result -> result.skipped.addAll(plan.skipped()));
+    }
+
+    /** The other hosts wait, and put no traffic on the fabric. */
+    private void runOnFirst(int count, NodeCounts.Hosts all, Session session, RunListener listener) {
+        if (session.leads()) {
+            options.nodes().begin(all.names().subList(0, count), session.result());
+        }
+        boolean takesPart = all.ofRank().get(session.world().rank(0)) < count;
+        RankGroup group = session.split(takesPart ? 0 : 1);
+        if (takesPart) {
+            plan(group, session);
+            run(group, "on " + Words.count(count, "node") + ", ", session, listener);
+        }
+        session.job().barrier();
+        group.close();
+    }
+
+    /** @param where opens each finding, which must differ from those of other node counts */
+    private void run(RankGroup ranks, String where, Session session, RunListener listener) {
+        Communicator communicator = ranks.communicator();
+        int earlierPoints = session.leads() ? session.result().points().size() : 0;
+        timeLeft = new TimeLeft();
+        belowMinimum.clear();
         if (communicator.size() == 1) {
             listener.warning("one rank measures no link: these times are those of a local copy, or of nothing");
         }
         if (communicator.members().getFirst().memory().onHost()
                 && tables.stream().anyMatch(table -> !table.algorithm().equals(Algorithms.LIBRARY))) {
-            session.job()
+            ranks.job()
                     .first(NativeSum.unavailable())
                     .ifPresent(
                             reason -> listener.warning("our own algorithms are slower than they could be: " + reason));
@@ -96,13 +132,16 @@ public final class Sweep implements Experiment {
         // If one series ran for ever, the next would never have its turn.
         boolean inTurn = options.cycles() == 0 && all.size() > 1;
         do {
-            tables.forEach(table -> run(table, inTurn ? 1 : options.cycles(), session, listener));
+            for (Table table : tables) {
+                holdToMinimum(
+                        table, run(table, inTurn ? 1 : options.cycles(), ranks, session, listener), where, listener);
+            }
         } while (inTurn);
         if (session.leads()) {
             List<Point> points = session.result().points();
             options.floors()
-                    .forEach(floor -> floor.miss(points)
-                            .ifPresent(miss -> listener.finding(new Finding(Finding.Kind.BELOW_FLOOR, miss))));
+                    .forEach(floor -> floor.miss(points.subList(earlierPoints, points.size()))
+                            .ifPresent(miss -> listener.finding(new Finding(Finding.Kind.BELOW_FLOOR, where + miss))));
         }
     }
 
@@ -117,8 +156,8 @@ public final class Sweep implements Experiment {
     }
 
     /** Each table has buffers of its own, since an algorithm may need them allocated in its own way. */
-    private void run(Table table, int cycles, Session session, RunListener listener) {
-        RankGroup group = session.world().forCollective(table.collective());
+    private List<Point> run(Table table, int cycles, RankGroup ranks, Session session, RunListener listener) {
+        RankGroup group = ranks.forCollective(table.collective());
         Method method = options.method();
         Memory memory = group.communicator().members().getFirst().memory();
         long freeAtStart = memory.freeBytes();
@@ -140,17 +179,17 @@ public final class Sweep implements Experiment {
             }
         }
         listener.event(new RunEvent.TableEnded());
-        holdToMinimum(table, ofTable, listener);
         if (options.memoryReport()) {
             long[] usedBytes = {
                 session.setUpBytes(), freeAtStart - freeWithBuffers, freeWithBuffers - memory.freeBytes()
             };
-            session.job().allReduce(usedBytes, Job.Fold.MAX);
+            ranks.job().allReduce(usedBytes, Job.Fold.MAX);
             listener.event(new MemoryUsed(usedBytes[0], usedBytes[1], usedBytes[2]));
         }
         // Not in a finally block: after a failure other ranks may still be using them, and the job ends by force.
         buffers.close();
         group.leave(algorithm);
+        return ofTable;
     }
 
     private List<Point> row(Meter meter, SizeSeries series, long size, Session session, RunListener listener) {
@@ -182,7 +221,7 @@ public final class Sweep implements Experiment {
         }
     }
 
-    private void holdToMinimum(Table table, List<Point> points, RunListener listener) {
+    private void holdToMinimum(Table table, List<Point> points, String where, RunListener listener) {
         double averageGbS = NcclTable.averageBusbwGbS(points);
         // An endless run comes back to each table, and would gather findings without end.
         if (!NcclTable.reachesMinimum(averageGbS, options.minAverageBusbwGbS().orElse(0)) && belowMinimum.add(table)) {
@@ -190,7 +229,8 @@ public final class Sweep implements Experiment {
                     Finding.Kind.BELOW_MIN_BW,
                     String.format(
                             Locale.ROOT,
-                            "%s averaged %.4g GB/s, below 90%% of NCCL_TESTS_MIN_BW",
+                            "%s%s averaged %.4g GB/s, below 90%% of NCCL_TESTS_MIN_BW",
+                            where,
                             table.collective().label(),
                             averageGbS)));
         }

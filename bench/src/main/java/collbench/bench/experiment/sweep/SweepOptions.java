@@ -29,4 +29,5 @@ public record SweepOptions(
         boolean memoryReport,
         List<BusbwFloor> floors,
         OptionalDouble minAverageBusbwGbS,
-        Optional<String> retestOf) {}
+        Optional<String> retestOf,
+        NodeCounts nodes) {}
