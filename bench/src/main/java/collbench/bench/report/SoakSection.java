@@ -110,17 +110,17 @@ final class SoakSection implements Section {
                         new Picture(
                                 "Time of an operation",
                                 "the median of each interval" + some,
-                                "us",
+                                "µs",
                                 lines(run, Figures::timeUs)),
                         new Picture(
                                 "99th percentile",
                                 "of single operations, where there were 100" + some,
-                                "us",
+                                "µs",
                                 lines(run, Figures::p99Us)),
                         new Picture(
                                 "Slowest single operation",
                                 "in each interval" + some,
-                                "us",
+                                "µs",
                                 lines(run, Figures::maxUs)),
                         new Picture(
                                 "GPU temperature",
@@ -151,8 +151,7 @@ final class SoakSection implements Section {
         for (int x = 0; x < timeline.size(); x++) {
             if (timeline.get(x).stalls() > 0) {
                 marks.add(new Mark(x, "stall"));
-            }
-            if (!timeline.get(x).sensors().errors().isEmpty()) {
+            } else if (!timeline.get(x).sensors().errors().isEmpty()) {
                 marks.add(new Mark(x, "counters moved"));
             }
         }

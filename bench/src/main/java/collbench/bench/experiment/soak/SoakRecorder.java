@@ -26,6 +26,7 @@ import java.util.stream.IntStream;
 /** Turns what the workers measured and read into a soak's result, findings and lines. The worker that leads has it. */
 final class SoakRecorder {
     private static final double SAVE_EVERY_S = 5;
+    private static final double LARGEST_USEFUL_DRIFT = 1.5;
 
     private final SoakOptions options;
     private final List<Workload> points;
@@ -149,8 +150,10 @@ final class SoakRecorder {
         if (!drifts.isEmpty()) {
             find(Finding.Kind.DRIFT, "the speed drifted: " + RankList.some(drifts, "; "));
         }
-        if (timeline.drift(0).isEmpty()) {
+        if (leastDrift().isEmpty()) {
             listener.warning("the soak was too short to judge drift");
+        } else if (drifts.isEmpty() && leastDrift().orElseThrow() > LARGEST_USEFUL_DRIFT) {
+            listener.warning("the soak was too noisy to judge drift: only " + driftCoverage());
         }
         hardware.warnings().forEach(listener::warning);
         List<Point> totals = timeline.totals();
@@ -202,12 +205,17 @@ final class SoakRecorder {
         return lines;
     }
 
-    private String driftCoverage() {
+    /** The smallest that would have shown at every point. */
+    private Optional<Double> leastDrift() {
         return IntStream.range(0, points.size())
                 .boxed()
                 .flatMap(index -> timeline.drift(index).stream())
                 .map(Drift::leastSeen)
-                .max(Double::compare)
+                .max(Double::compare);
+    }
+
+    private String driftCoverage() {
+        return leastDrift()
                 .map(least -> "an end " + Words.change(least) + " than the start would have shown.")
                 .orElse("not judged, since that takes " + Drift.FEWEST_INTERVALS + " intervals.");
     }
