@@ -23,6 +23,8 @@ public record SoakLog(
         List<Interval> timeline,
         List<Gpu> gpus) {
     /**
+     * A stretch of the time line.
+     *
      * @param endS since the start of the run
      * @param points one for each of the result's points, in their order; the last interval may lack some
      */

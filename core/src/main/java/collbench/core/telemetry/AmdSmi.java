@@ -159,7 +159,7 @@ final class AmdSmi implements GpuMonitor {
         }
         long bits = metrics.get(JAVA_LONG, INDEP_THROTTLE_STATUS);
         THROTTLERS.keySet().stream()
-                .filter(reason -> (bits & THROTTLERS.get(reason)) != 0)
+                .filter(reason -> (bits & THROTTLERS.getOrDefault(reason, 0L)) != 0)
                 .forEach(reasons::add);
         return bits == -1 ? null : List.copyOf(reasons);
     }

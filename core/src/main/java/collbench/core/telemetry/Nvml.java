@@ -108,7 +108,7 @@ final class Nvml implements GpuMonitor {
                 library.ask("nvmlDeviceGetCurrentClocksEventReasons", Nvml::wide, device)
                         .or(() -> library.ask("nvmlDeviceGetCurrentClocksThrottleReasons", Nvml::wide, device))
                         .map(bits -> THROTTLING.keySet().stream()
-                                .filter(reason -> (bits & THROTTLING.get(reason)) != 0)
+                                .filter(reason -> (bits & THROTTLING.getOrDefault(reason, 0L)) != 0)
                                 .toList())
                         .orElse(null),
                 errors());

@@ -18,6 +18,11 @@ public final class Heartbeat implements AutoCloseable {
     /** On a busy core, the JVM's threads get as little as this share of the time for which they hold a rank up. */
     private static final int JVM_SHARE = 4;
 
+    /** So much work is rare, and hardly meets a stall by chance. It is believed on a host that is busier still. */
+    private static final long LONG_WORK_NS = 100_000_000;
+
+    private static final int JVM_SHARE_OF_LONG_WORK = 20;
+
     /** A time in which the process did not run, and which was no pause of the JVM's own. */
     public record Freeze(long startNs, long lengthNs) {}
 
@@ -62,7 +67,7 @@ public final class Heartbeat implements AutoCloseable {
 
     /** Whether so much processor time of the JVM's explains a delay. */
     public static boolean isOfJvm(long jvmNs, long delayNs) {
-        return jvmNs * JVM_SHARE >= delayNs;
+        return jvmNs * (jvmNs > LONG_WORK_NS ? JVM_SHARE_OF_LONG_WORK : JVM_SHARE) >= delayNs;
     }
 
     /** It is a beat too, since after a freeze the worker may run before the heartbeat's own thread does. */
