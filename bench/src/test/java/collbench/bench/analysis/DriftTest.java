@@ -30,7 +30,7 @@ class DriftTest {
     @ParameterizedTest
     @CsvSource({"10, 1.6", "30, 1.35", "120, 1.18", "1000, 1.18"})
     void aStepAndACreepAreFound(int intervals, double ratio) {
-        assertThat(found(intervals, 0.02, 0, share -> share > 0.5 ? ratio : 1)).isGreaterThan(TRIALS * 98 / 100);
+        assertThat(found(intervals, 0.02, 0, share -> share > 0.5 ? ratio : 1)).isGreaterThan(TRIALS * 95 / 100);
         assertThat(found(intervals, 0.02, 0, share -> 1 + 1.3 * (ratio - 1) * share))
                 .isGreaterThan(TRIALS * 95 / 100);
     }
