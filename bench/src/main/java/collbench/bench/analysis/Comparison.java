@@ -1,8 +1,10 @@
 package collbench.bench.analysis;
 
+import collbench.bench.results.ResultFiles;
 import collbench.bench.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,8 +122,16 @@ public final class Comparison {
     public List<Failure> failures() {
         return launches().stream()
                 .flatMap(launch -> launch.failures().stream()
-                        .map(reason -> new Failure(Party.of(launch.file().toString(), List.of(launch)), reason)))
+                        .map(reason ->
+                                new Failure(Party.of(ResultFiles.nameOf(launch.file()), List.of(launch)), reason)))
                 .toList();
+    }
+
+    /** The collectives that a node lacks and most of its peers have. It was not judged in them. */
+    public Map<Party, List<String>> unmeasured() {
+        Map<Party, List<String>> unmeasured = new LinkedHashMap<>();
+        grouping.fleets().forEach(fleet -> unmeasured.putAll(fleet.unmeasured()));
+        return unmeasured;
     }
 
     private List<RunGroup> launches() {

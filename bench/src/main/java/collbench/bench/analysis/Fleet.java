@@ -5,12 +5,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -79,6 +81,35 @@ public final class Fleet {
 
     List<Gap> gaps() {
         return gaps;
+    }
+
+    /** Those that are slower or faster than their peers, the worst first. */
+    List<Party> outliers() {
+        return gaps.stream().map(Gap::subject).distinct().toList();
+    }
+
+    /** For each member, the collectives that most others have and it lacks. One with no points at all has failed. */
+    Map<Party, List<String>> unmeasured() {
+        Map<Party, Set<String>> measured = new LinkedHashMap<>();
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        for (Member member : members) {
+            Set<String> own = member.keys.stream()
+                    .map(key -> key.series().collective())
+                    .collect(Collectors.toCollection(LinkedHashSet::new));
+            own.forEach(collective -> counts.merge(collective, 1, Integer::sum));
+            if (!own.isEmpty()) {
+                measured.put(member.party, own);
+            }
+        }
+        counts.values().removeIf(count -> 2 * count <= measured.size());
+        Map<Party, List<String>> unmeasured = new LinkedHashMap<>();
+        measured.forEach((party, own) -> unmeasured.put(
+                party,
+                counts.keySet().stream()
+                        .filter(collective -> !own.contains(collective))
+                        .toList()));
+        unmeasured.values().removeIf(List::isEmpty);
+        return unmeasured;
     }
 
     Optional<Sensitivity> sensitivity() {

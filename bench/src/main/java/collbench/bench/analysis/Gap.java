@@ -18,6 +18,11 @@ public record Gap(Party faster, Party slower, Series series, long fromBytes, lon
         FASTER_THAN_PEERS
     }
 
+    /** Whom the gap is about: the slower party, unless it is a node that outruns its peers. */
+    public Party subject() {
+        return basis == Basis.FASTER_THAN_PEERS ? faster : slower;
+    }
+
     public boolean covers(long bytes) {
         return fromBytes <= bytes && bytes <= toBytes;
     }

@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,7 +64,7 @@ public final class Grouping {
             boolean inEveryFile = files > 1 && files(kinds.get(i)) == files;
             (hasRival && !inEveryFile ? whole : divided).add(new Side(names.get(i), kinds.get(i)));
         }
-        grouping.addWhole(whole);
+        grouping.addKinds(whole);
         long measured = collectives.stream().filter(some -> !some.isEmpty()).count();
         divided.forEach(kind -> grouping.addDivided(kind, measured > 1));
         if (measured > 1) {
@@ -100,12 +99,29 @@ public final class Grouping {
     private void addWhole(List<Side> groups) {
         sides.addAll(groups);
         rivals.add(groups);
-        for (Side group : groups) {
-            List<List<RunGroup>> nodes = divided(group.launches(), Grouping::hosts);
-            if (nodes.size() > 1 && group.repeats() > 1) {
-                addFleet(named(nodes, ""));
-            }
+        groups.stream().map(Grouping::nodes).filter(nodes -> !nodes.isEmpty()).forEach(this::addFleet);
+    }
+
+    /** A faulty node says nothing of its kind, and its scatter would hide the gaps between the kinds. So it stands apart. */
+    private void addKinds(List<Side> kinds) {
+        List<Side> sound = new ArrayList<>();
+        List<Side> outliers = new ArrayList<>();
+        for (Side kind : kinds) {
+            List<Side> nodes = nodes(kind);
+            List<Side> apart = nodes.isEmpty() ? List.of() : outliers(nodes);
+            boolean setApart = nodes.size() >= Fleet.LEAST && !apart.isEmpty() && apart.size() < nodes.size();
+            sound.add(setApart ? new Side(kind.name(), launches(without(nodes, apart))) : kind);
+            outliers.addAll(setApart ? apart : List.of());
         }
+        rivals.add(sound);
+        sides.addAll(sound);
+        sides.addAll(outliers);
+    }
+
+    /** Empty unless several of them measured the same thing. */
+    private static List<Side> nodes(Side group) {
+        List<List<RunGroup>> nodes = divided(group.launches(), Grouping::hosts);
+        return nodes.size() > 1 && group.repeats() > 1 ? named(nodes, "") : List.of();
     }
 
     private void addDivided(Side kind, boolean amongKinds) {
@@ -127,25 +143,38 @@ public final class Grouping {
             addWhole(units);
             return;
         }
-        fleetMembers += units.size();
-        Set<Party> apart = addFleet(units).gaps().stream()
-                .map(gap -> gap.basis() == Gap.Basis.SLOWER_THAN_PEERS ? gap.slower() : gap.faster())
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        fleetMembers += measured(units);
+        List<Side> apart = outliers(units);
         if (units.size() <= MOST_SIDES) {
             sides.addAll(units);
             return;
         }
-        Map<Party, Side> rest = new LinkedHashMap<>();
-        units.forEach(unit -> rest.put(unit.party(), unit));
-        List<Side> named = apart.stream().map(rest::remove).toList();
+        List<Side> rest = without(units, apart);
         if (!rest.isEmpty()) {
             sides.add(new Side(
-                    (apart.isEmpty() ? "all " : "the other ") + rest.size() + (amongKinds ? ", " + kind.name() : ""),
-                    rest.values().stream()
-                            .flatMap(unit -> unit.launches().stream())
-                            .toList()));
+                    (apart.isEmpty() ? "all " : "the other ") + measured(rest) + (amongKinds ? ", " + kind.name() : ""),
+                    launches(rest)));
         }
-        sides.addAll(named);
+        sides.addAll(apart);
+    }
+
+    private List<Side> outliers(List<Side> members) {
+        Map<Party, Side> byParty = members.stream().collect(Collectors.toMap(Side::party, member -> member));
+        return addFleet(members).outliers().stream().map(byParty::get).toList();
+    }
+
+    private static List<Side> without(List<Side> all, List<Side> some) {
+        Set<Side> leftOut = Set.copyOf(some);
+        return all.stream().filter(side -> !leftOut.contains(side)).toList();
+    }
+
+    private static List<RunGroup> launches(List<Side> sides) {
+        return sides.stream().flatMap(side -> side.launches().stream()).toList();
+    }
+
+    /** A node that failed before its first point was held against nobody. */
+    private static int measured(List<Side> units) {
+        return (int) units.stream().filter(unit -> unit.repeats() > 0).count();
     }
 
     private Fleet addFleet(List<Side> members) {

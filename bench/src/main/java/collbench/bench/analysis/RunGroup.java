@@ -194,7 +194,7 @@ public final class RunGroup {
             failures.add("the run has no points");
         }
         retests.forEach(retest -> retest.failures().forEach(failure -> failures.add("in a retest, " + failure)));
-        return failures;
+        return failures.stream().distinct().toList();
     }
 
     private static boolean isWrong(Point point) {

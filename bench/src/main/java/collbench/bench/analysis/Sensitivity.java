@@ -29,7 +29,7 @@ public record Sensitivity(double visible, int launches, Set<LaunchNoise> assumed
         }
         // An error falls with the root of the count, and the limit that it is multiplied by falls towards the normal
         // one.
-        double deviation = Math.log(visible) / quantile(launches) * Math.sqrt(launches);
+        double deviation = Math.log(Math.min(visible, Double.MAX_VALUE)) / quantile(launches) * Math.sqrt(launches);
         int needed = launches + 1;
         while (quantile(needed) * deviation / Math.sqrt(needed) > Math.log(USEFUL)) {
             needed += Math.ceilDiv(needed, 10);

@@ -114,7 +114,7 @@ final class AbCommand implements Callable<ExitStatus> {
                 .map(arm -> new Side(arm.name, launches.withoutCopies(arm.launches), Secrets.mask(arm.command.text())))
                 .toList();
         List<String> warnings = Stream.concat(
-                        arms.stream().flatMap(arm -> arm.failures.stream()), launches.leftOut().stream())
+                        arms.stream().flatMap(arm -> arm.failures.stream()), launches.warnings().stream())
                 .toList();
         output.print(new Comparison(Grouping.given(sides)), warnings, input);
         return ExitStatus.OK;

@@ -2,6 +2,7 @@ package collbench.bench.cli;
 
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Grouping;
+import collbench.bench.results.ResultFiles;
 import collbench.core.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,13 +41,12 @@ final class CompareCommand implements Callable<ExitStatus> {
         Grouping grouping = groups.isGiven()
                 ? Grouping.given(launches.sides(groups.paths(paths, input.arguments())))
                 : Grouping.of(launches.in(paths));
-        Flags.refuseIf(
-                paths.size() == 1
-                        && !groups.isGiven()
-                        && grouping.sides().getFirst().repeats() < 2
-                        && grouping.sides().size() == 1,
-                "compare needs two runs or more, and " + paths + " has one");
-        output.print(new Comparison(grouping), launches.leftOut(), input);
+        if (paths.size() == 1 && !groups.isGiven()) {
+            Flags.refuseIf(
+                    grouping.sides().size() == 1 && grouping.sides().getFirst().repeats() < 2,
+                    "compare needs two runs or more, and " + ResultFiles.nameOf(paths.getFirst()) + " has fewer");
+        }
+        output.print(new Comparison(grouping), launches.warnings(), input);
         return ExitStatus.OK;
     }
 }

@@ -7,7 +7,6 @@ import collbench.bench.results.ResultCsv;
 import collbench.bench.results.ResultFiles;
 import collbench.bench.results.ResultJson;
 import collbench.bench.results.Runs;
-import collbench.core.BenchException;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,10 +47,11 @@ final class ExportCommand implements Callable<ExitStatus> {
         Flags.refuseIf(!format.matches("csv|json"), "unknown format '" + format + "'; choose from csv, json");
         List<ResultCsv.Source> sources = new ArrayList<>();
         for (Path file : files) {
-            sources.addAll(
-                    Files.isDirectory(file) && !file.equals(ResultFiles.STANDARD_INPUT)
-                            ? readFolder(file)
-                            : read(file));
+            if (Files.isDirectory(file) && !file.equals(ResultFiles.STANDARD_INPUT)) {
+                InputFolder.read(file, input, (entry, read) -> sources.addAll(sources(entry, read)), input::warn);
+            } else {
+                sources.addAll(sources(file, input.read(file)));
+            }
         }
         List<RunResult> runs = sources.stream().map(ResultCsv.Source::run).toList();
         boolean json = format.equals("json");
@@ -80,33 +79,10 @@ final class ExportCommand implements Callable<ExitStatus> {
         return ExitStatus.OK;
     }
 
-    private List<ResultCsv.Source> read(Path file) {
-        return input.read(file).stream()
+    private static List<ResultCsv.Source> sources(Path file, List<RunResult> runs) {
+        return runs.stream()
                 .map(run -> new ResultCsv.Source(ResultFiles.nameOf(file), run))
                 .toList();
-    }
-
-    private List<ResultCsv.Source> readFolder(Path folder) {
-        input.hints(); // A bad flag is no fault of a file.
-        List<ResultCsv.Source> sources = new ArrayList<>();
-        try (Stream<Path> entries = Files.list(folder)) {
-            for (Path file : entries.filter(
-                            entry -> !entry.getFileName().toString().startsWith("."))
-                    .sorted()
-                    .toList()) {
-                try {
-                    // Opening a pipe would wait for ever.
-                    Flags.refuseIf(!Files.isRegularFile(file), file + ": it is not a file");
-                    sources.addAll(read(file));
-                } catch (BenchException noResult) {
-                    input.warn("skipped " + noResult.getMessage());
-                }
-            }
-        } catch (IOException e) {
-            throw BenchException.badInput(folder + ": " + ResultFiles.reason(e));
-        }
-        Flags.refuseIf(sources.isEmpty(), folder + ": the folder holds no result");
-        return sources;
     }
 
     private void warnAbout(RunResult run, String name) {

@@ -5,6 +5,7 @@ import collbench.bench.report.ComparisonFormat;
 import collbench.core.Named;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** How a comparison is printed. */
@@ -18,6 +19,14 @@ final class FormatOption {
 
     void print(Comparison comparison, List<String> warnings, InputOptions input) throws IOException {
         format().untold(comparison).forEach(input::warn);
-        input.out().print(format().of(comparison, warnings));
+        // A host that pdsh could not reach, or a row that was lost, belongs with the answer.
+        Stream<String> unread = comparison.sides().stream()
+                .flatMap(side -> side.launches().stream())
+                .flatMap(launch -> InputOptions.readingWarnings(launch.file(), launch.runs()).stream())
+                .distinct();
+        input.out()
+                .print(format().of(
+                                comparison,
+                                Stream.concat(warnings.stream(), unread).toList()));
     }
 }

@@ -34,10 +34,19 @@ final class InputOptions extends Invocation {
     /** Passes on what could not be read of it. */
     List<RunResult> read(Path file) {
         List<RunResult> runs = ResultFiles.read(file, hints());
-        runs.stream()
-                .flatMap(run -> Runs.readingWarnings(run).stream())
-                .forEach(warning -> warn(ResultFiles.nameOf(file) + ": " + warning));
+        passOnWarnings(file, runs);
         return runs;
+    }
+
+    void passOnWarnings(Path file, List<RunResult> runs) {
+        readingWarnings(file, runs).forEach(this::warn);
+    }
+
+    static List<String> readingWarnings(Path file, List<RunResult> runs) {
+        return runs.stream()
+                .flatMap(run -> Runs.readingWarnings(run).stream())
+                .map(warning -> ResultFiles.nameOf(file) + ": " + warning)
+                .toList();
     }
 
     /** For judging, where a run of an unknown collective would meet those of another. */

@@ -86,7 +86,7 @@ final class ReportCommand implements Callable<ExitStatus> {
                             List.of(Judgement.withoutHistory(HistoryLoader.summary(launch))), List.of(launch)));
         }
         return new ReportInput(
-                new Comparison(Grouping.given(sides)), timelines, List.of(), List.of(), reader.leftOut());
+                new Comparison(Grouping.given(sides)), timelines, List.of(), List.of(), reader.warnings());
     }
 
     private ReportInput ofPaths() {
@@ -107,7 +107,7 @@ final class ReportCommand implements Callable<ExitStatus> {
         Flags.refuseIf(launches.isEmpty(), "there is no result in " + paths.getFirst());
         Launches reader = new Launches(input);
         Comparison comparison = new Comparison(Grouping.of(reader.withoutCopies(launches)));
-        skipped.addAll(reader.leftOut());
+        skipped.addAll(reader.warnings());
         slowRuns.sort(Gap.WORST_FIRST);
         return new ReportInput(comparison, timelines, past.acceptances(), slowRuns, skipped);
     }

@@ -2,6 +2,7 @@ package collbench.bench.report;
 
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.CurveSet;
+import collbench.bench.analysis.Gap;
 import collbench.bench.analysis.Grouping;
 import collbench.bench.analysis.LaunchNoise;
 import collbench.bench.analysis.Sensitivity;
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
  * @param method how the runs were grouped, what could have been seen, and what was assumed
  */
 record Conclusion(Answer answer, String headline, List<String> failures, List<String> unfairness, List<String> method) {
+    /** Past this ratio, what would have shown is an artefact of a few wild launches, and no figure to quote. */
+    private static final double HOPELESS = 1000;
+
     enum Answer {
         DIFFERENT,
         NO_DIFFERENCE,
@@ -39,12 +43,14 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
                 answer == Answer.DIFFERENT
                         ? GapText.headline(comparison.gaps().getFirst())
                         : sensitivity
-                                .map(seen -> withNoGap(comparison, seen))
-                                .orElseGet(() -> withNothingInCommon(comparison)),
+                                        .map(seen -> withNoGap(comparison, seen))
+                                        .orElseGet(() -> withNothingInCommon(comparison))
+                                + failedRuns(comparison),
                 comparison.failures().stream()
                         .map(failure -> GapText.withHosts(failure.launch()) + ": " + failure.reason())
                         .toList(),
-                unfairness(comparison.sets()),
+                Stream.concat(unfairness(comparison.sets()).stream(), unmeasured(comparison))
+                        .toList(),
                 method(comparison, answer));
     }
 
@@ -66,6 +72,20 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
         return Stream.concat(unlike, SharedBuffers.warning(sets).stream()).toList();
     }
 
+    private static Stream<String> unmeasured(Comparison comparison) {
+        return comparison.unmeasured().entrySet().stream()
+                .map(node -> "Not judged: " + node.getKey().name() + " has no " + Words.some(node.getValue()));
+    }
+
+    /** Whoever reads only the first line must not take "none is slow" for "all are sound". */
+    private static String failedRuns(Comparison comparison) {
+        long failed = comparison.failures().stream()
+                .map(Comparison.Failure::launch)
+                .distinct()
+                .count();
+        return failed == 0 ? "" : ". " + Words.count(failed, "run") + " failed";
+    }
+
     private static String withNothingInCommon(Comparison comparison) {
         return comparison.sides().size() == 1
                 ? "Nothing to compare: these are the runs of one group"
@@ -84,6 +104,9 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
         }
         if (seen.isUseful()) {
             return "No difference: a gap of " + visible + " at all sizes would have shown";
+        }
+        if (seen.launches() > 1 && seen.visible() > HOPELESS) {
+            return "Cannot tell: the launches scatter so widely that any gap could hide. Take more runs, on a quieter machine";
         }
         return seen.launches() < 2
                 ? "Cannot tell: with one run of a side, launch noise could explain every gap. " + seen.launchesNeeded()
@@ -107,13 +130,19 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
             lines.add("The runs were grouped " + String.join(", then ", bases)
                     + ". To choose the groups, give --group NAME=PATH.");
         }
-        if (comparison.grouping().fleetMembers() > 0) {
+        if (comparison.grouping().fleetMembers() > 0
+                || comparison.gaps().stream().anyMatch(gap -> gap.basis() != Gap.Basis.BETWEEN_GROUPS)) {
             lines.add("Like nodes or runs were each held against their peers: the fastest of them that agree.");
         }
         comparison.sensitivity().ifPresent(seen -> {
             if (answer == Answer.DIFFERENT) {
+                lines.add("Where no gap is named, one "
+                        + (seen.visible() > HOPELESS ? "of any size" : "below " + GapText.size(seen.visible()))
+                        + " may have been missed.");
+            }
+            if (seen.launches() == 1) {
                 lines.add(
-                        "Where no gap is named, one below " + GapText.size(seen.visible()) + " may have been missed.");
+                        "One stall can spoil one size of a launch, so a gap at a single size counts only if it is over 3×.");
             }
             seen.assumed().forEach(noise -> lines.add(assumption(noise)));
             if (seen.launches() > 1 && seen.launches() < Sensitivity.ENOUGH_LAUNCHES) {

@@ -35,7 +35,7 @@ final class CurveSection implements Section {
         Map<String, Double> worst = comparison.gaps().stream()
                 .filter(set::has)
                 .collect(Collectors.toMap(
-                        gap -> GapText.subject(gap).name(), gap -> gap.ratio().value(), Math::max));
+                        gap -> gap.subject().name(), gap -> gap.ratio().value(), Math::max));
         Stream<Curve> others = set.curves().stream()
                 .skip(1)
                 .sorted(Comparator.comparingDouble(curve -> -worst.getOrDefault(curve.name(), 0.0)));

@@ -2,7 +2,9 @@ package collbench.bench.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -71,8 +73,13 @@ final class PlainText implements Document {
     }
 
     private static String asSentence(Block.Table table, List<String> row) {
-        return IntStream.range(1, row.size())
-                .mapToObj(column -> row.get(column) + " (" + table.headings().get(column) + ")")
+        Map<String, List<String>> holders = new LinkedHashMap<>();
+        for (int column = 1; column < row.size(); column++) {
+            holders.computeIfAbsent(row.get(column), _ -> new ArrayList<>())
+                    .add(table.headings().get(column));
+        }
+        return holders.entrySet().stream()
+                .map(value -> value.getKey() + " (" + String.join("; ", value.getValue()) + ")")
                 .collect(Collectors.joining("; ", row.getFirst() + ": ", ""));
     }
 

@@ -6,10 +6,10 @@ import collbench.bench.analysis.CurveSet;
 import collbench.bench.analysis.Side;
 import collbench.bench.report.Block.Group;
 import collbench.bench.report.Block.Table;
+import collbench.bench.results.ResultFiles;
 import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +58,7 @@ final class Tables {
         List<String> lines = new ArrayList<>();
         for (Side side : comparison.sides()) {
             List<String> files =
-                    side.party().files().stream().map(Path::toString).toList();
+                    side.party().files().stream().map(ResultFiles::nameOf).toList();
             lines.add("#" + (lines.size() + 1) + " " + GapText.withHosts(side.party())
                     + (lines.isEmpty() && comparison.sides().size() > 1 ? ", the reference: " : ": ")
                     + Words.count(side.repeats(), "run") + " in " + Words.some(files, 2, ", "));
@@ -113,7 +113,7 @@ final class Tables {
             if (set.reference().at(bytes).isPresent()) {
                 List<String> cells = row(Sizes.format(bytes), ownFigures(set.reference(), bytes));
                 rows.add(Stream.concat(
-                                cells.stream(), others.stream().map(curve -> twoDecimals(set.speedRatio(curve, bytes))))
+                                cells.stream(), others.stream().map(curve -> speed(set.speedRatio(curve, bytes))))
                         .toList());
             }
         }
@@ -138,12 +138,12 @@ final class Tables {
         for (Curve curve : set.curves()) {
             cells.addAll(ownFigures(curve, bytes));
             if (!curve.equals(set.reference())) {
-                cells.add(twoDecimals(set.speedRatio(curve, bytes)));
+                cells.add(speed(set.speedRatio(curve, bytes)));
             }
             if (!curve.source().equals(set.reference().source())) {
                 cells.add(comparison
                         .speedRatio(set, curve, bytes)
-                        .map(ratio -> twoDecimals(ratio.low()) + " to " + twoDecimals(ratio.high()))
+                        .map(ratio -> speed(ratio.low()) + " to " + speed(ratio.high()))
                         .orElse("-"));
             }
         }
@@ -155,6 +155,11 @@ final class Tables {
         return List.of(
                 twoDecimals(point.map(Point::timeUs).orElse(Double.NaN)),
                 twoDecimals(point.map(Point::busbwGbS).orElse(Double.NaN)));
+    }
+
+    /** Two decimals would make 0.00 of a large gap. */
+    private static String speed(double ratio) {
+        return ratio < 0.1 ? String.format(Locale.ROOT, "%.2g", ratio) : twoDecimals(ratio);
     }
 
     private static String twoDecimals(double value) {

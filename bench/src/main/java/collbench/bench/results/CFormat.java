@@ -6,13 +6,13 @@ import java.math.RoundingMode;
 import java.util.Locale;
 
 /** Numbers as C's {@code printf} writes them. Java's formatter rounds ties differently, and has another {@code %g}. */
-final class CFormat {
+public final class CFormat {
     private static final int GENERAL_DIGITS = 6;
 
     private CFormat() {}
 
     /** The most of two decimals that fit {@code width}, else an exponent: nccl-tests' rule for its columns. */
-    static String fitting(double value, int width) {
+    public static String fitting(double value, int width) {
         if (!Double.isFinite(value)) {
             return notFinite(value);
         }

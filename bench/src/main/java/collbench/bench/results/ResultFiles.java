@@ -101,6 +101,9 @@ public final class ResultFiles {
     }
 
     private static List<RunResult> readCsv(List<CsvTable> tables) {
+        if (tables.stream().anyMatch(table -> table.has("speed_ratio") && table.has("reference"))) {
+            throw BenchException.badInput("it is the CSV of a comparison, which holds means and no runs");
+        }
         List<RunResult> runs = tables.stream()
                 .flatMap(table -> (table.has("busbw") || table.has("numcycle")
                                 ? RcclCsv.read(table)

@@ -304,6 +304,128 @@ class CompareCommandTest {
                 .contains("no collective in common");
     }
 
+    @Test
+    void aFolderLosesNoEntryInSilence() throws IOException {
+        for (int node = 0; node < 4; node++) {
+            noisy("nodes/" + node, 2 * node, _ -> 1);
+        }
+        Path nodes = folder.resolve("nodes");
+        Files.writeString(nodes.resolve("comparison.csv"), compare(nodes, "--format=csv"));
+        Files.writeString(
+                nodes.resolve("slow.csv"),
+                bench("export", noisy("slow", 20, _ -> 2)).exits(0).out());
+        noisy("nodes/rack2/other", 30, _ -> 1);
+
+        JsonNode json = json(nodes);
+
+        assertThat(json.at("/gaps/0/slower_hosts").toString()).isEqualTo("[\"node20\",\"node21\"]");
+        assertThat(json.get("warnings").toString())
+                .contains("rack2: subfolders are not read", "comparison.csv: it is the CSV of a comparison");
+    }
+
+    @Test
+    void aRunThatWasSavedInSeveralFormatsCountsOnce() throws IOException {
+        Path saved = Files.createDirectory(folder.resolve("saved"));
+        Outcome sweep = bench(
+                "all_reduce",
+                "-t",
+                2,
+                "-b",
+                8,
+                "-e",
+                64,
+                "-n",
+                5,
+                "--output",
+                saved.resolve("a.csv"),
+                "--output",
+                saved.resolve("c.json"));
+        Files.writeString(saved.resolve("b.log"), sweep.exits(0).out());
+
+        JsonNode json = json("--group", "x=" + saved, "--group", "y=" + run("other", _ -> 1));
+
+        assertThat(json.at("/groups/0/files").toString()).isEqualTo("[\"" + saved.resolve("c.json") + "\"]");
+    }
+
+    @Test
+    void aRunInTwoGroupsGetsAWarning() throws IOException {
+        Path shared = noisy("all/0", 0, _ -> 1);
+        noisy("all/1", 0, _ -> 1);
+
+        assertThat(words("--group", "new=" + shared, "--group", "old=" + shared.getParent()))
+                .contains("has a run that is in both new and old");
+    }
+
+    @Test
+    void aFaultyNodeDoesNotHideTheGapOfAnotherKind() throws IOException {
+        for (int node = 0; node < 8; node++) {
+            noisy("" + node, 2 * node, node == 3 ? _ -> 3 : _ -> 1);
+        }
+        RunResult.Builder stale = MadeUp.night(40, scattered(_ -> 1.25));
+        stale.libraries.put("nccl", "2.21.5");
+        MadeUp.save(stale, folder.resolve("stale"));
+
+        assertThat(words(folder))
+                .startsWith("node6+node7 is 3× slower")
+                .containsPattern("nccl 2.21.5 .node40, node41. is 2\\d% slower from 64 B to 1 GiB")
+                .contains("Lead: nccl 2.27.7 leads from 64 B to 1 GiB", "the reference: 7 runs");
+    }
+
+    @Test
+    void aSlowNodesLineNamesAllItsCollectives() throws IOException {
+        for (int node = 0; node < 4; node++) {
+            noisy("" + node, 2 * node, _ -> 1);
+        }
+        noisy("slow", 20, point -> point < MadeUp.SIZES ? 2 : 1.9);
+
+        assertThat(words(folder)).containsPattern("in all_reduce, against its peers \\([^)]*\\); also in all_gather");
+    }
+
+    @Test
+    void nodesThatWereEachRunThriceAllGetTheirLine() throws IOException {
+        for (int launch = 0; launch < 24; launch++) {
+            int node = launch / 3;
+            noisy("n" + launch, 2 * node, _ -> node < 2 ? 3 - node : node == 2 ? 1.3 : 1);
+        }
+
+        assertThat(words(folder).split("== Groups")[0])
+                .contains("- node0+node1 is", "- node2+node3 is", "- node4+node5 is")
+                .doesNotContain("further gap");
+    }
+
+    @Test
+    void noneIsSlowCountsOnlyWhatWasJudged() throws IOException {
+        for (int node = 0; node < 8; node++) {
+            RunResult.Builder run = MadeUp.night(2 * node, scattered(_ -> 1));
+            run.points
+                    .subList(node == 0 ? 0 : node == 1 ? MadeUp.SIZES : 50, 50)
+                    .clear();
+            run.status = node == 0 ? Status.TIMEOUT : Status.OK;
+            MadeUp.save(run, folder.resolve("" + node));
+        }
+
+        assertThat(words(folder))
+                .containsPattern("^None of the 7 nodes is slow: a gap of \\d+% would have shown. 1 run failed.")
+                .contains("Not judged: node2+node3 has no all_gather", "at a single size counts only if it is over 3×");
+    }
+
+    @Test
+    void whatCouldNotBeReadIsInTheAnswer() throws IOException {
+        String log = Files.readString(LOGS.resolve("current.log")).replaceAll("(?m)^", "gpu1: ");
+        Path gathered =
+                Files.writeString(folder.resolve("pdsh"), log + "\npdsh@head: gpu2: ssh exited with exit code 255\n");
+
+        assertThat(json(gathered, run("a", _ -> 1)).get("warnings").toString()).contains("gpu2 failed");
+    }
+
+    @Test
+    void extremeRatiosStayReadable() {
+        assertThat(words(run("a", _ -> 1), run("b", _ -> 400))).contains(" 0.0025 0.0022 to 0.0029");
+        assertThat(words(run("a", _ -> 1), run("b", _ -> 2.1))).containsPattern("interval 1.\\d\\d× to 2.\\d×");
+        assertThat(words(merged("c", 1, 300), merged("d", 2, 900)))
+                .startsWith("Cannot tell: the launches scatter so widely that any gap could hide.");
+    }
+
     private static String words(Object... arguments) {
         return compare(arguments).replaceAll("\\s+", " ");
     }
