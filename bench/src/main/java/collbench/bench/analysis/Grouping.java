@@ -99,17 +99,23 @@ public final class Grouping {
     private void addWhole(List<Side> groups) {
         sides.addAll(groups);
         rivals.add(groups);
-        groups.stream().map(Grouping::nodes).filter(nodes -> !nodes.isEmpty()).forEach(this::addFleet);
+        groups.stream()
+                .map(group -> nodes(group, ""))
+                .filter(nodes -> !nodes.isEmpty())
+                .forEach(this::addFleet);
     }
 
     /** A faulty node says nothing of its kind, and its scatter would hide the gaps between the kinds. So it stands apart. */
     private void addKinds(List<Side> kinds) {
         List<Side> sound = new ArrayList<>();
         List<Side> outliers = new ArrayList<>();
+        List<String> hosts =
+                kinds.stream().flatMap(kind -> kind.party().hosts().stream()).toList();
+        boolean hostsRecur = Set.copyOf(hosts).size() < hosts.size();
         for (Side kind : kinds) {
-            List<Side> nodes = nodes(kind);
+            List<Side> nodes = nodes(kind, hostsRecur ? ", " + kind.name() : "");
             List<Side> apart = nodes.isEmpty() ? List.of() : outliers(nodes);
-            boolean setApart = nodes.size() >= Fleet.LEAST && !apart.isEmpty() && apart.size() < nodes.size();
+            boolean setApart = measured(nodes) >= Fleet.LEAST && !apart.isEmpty() && apart.size() < measured(nodes);
             sound.add(setApart ? new Side(kind.name(), launches(without(nodes, apart))) : kind);
             outliers.addAll(setApart ? apart : List.of());
         }
@@ -119,9 +125,9 @@ public final class Grouping {
     }
 
     /** Empty unless several of them measured the same thing. */
-    private static List<Side> nodes(Side group) {
+    private static List<Side> nodes(Side group, String suffix) {
         List<List<RunGroup>> nodes = divided(group.launches(), Grouping::hosts);
-        return nodes.size() > 1 && group.repeats() > 1 ? named(nodes, "") : List.of();
+        return nodes.size() > 1 && group.repeats() > 1 ? named(nodes, suffix) : List.of();
     }
 
     private void addDivided(Side kind, boolean amongKinds) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,6 +30,7 @@ final class Headlines {
     private final Comparison comparison;
     private final Conclusion conclusion;
     private final SlowRuns slowRuns;
+    private final Function<Gap, String> alsoIn;
     private final Map<Path, List<RunGroup>> launchesByFile;
 
     private Headlines(ReportInput input) {
@@ -36,6 +38,8 @@ final class Headlines {
         comparison = input.comparison();
         conclusion = Conclusion.of(comparison);
         slowRuns = SlowRuns.of(input);
+        alsoIn = GapText.alsoIn(Stream.concat(comparison.gaps().stream(), input.slowRuns().stream())
+                .toList());
         launchesByFile = input.launches().collect(Collectors.groupingBy(RunGroup::file));
     }
 
@@ -170,9 +174,10 @@ final class Headlines {
     }
 
     /** The headline has said the rest of the first gap. */
-    private static List<Item> withDetailFirst(List<Item> items, List<Gap> gaps) {
+    private List<Item> withDetailFirst(List<Item> items, List<Gap> gaps) {
         return Stream.concat(
-                        Stream.of(new Item(Kind.FINDING, GapText.detail(gaps.getFirst()), "")),
+                        Stream.of(new Item(
+                                Kind.FINDING, GapText.detail(gaps.getFirst()) + alsoIn.apply(gaps.getFirst()), "")),
                         items.stream().skip(1))
                 .toList();
     }
@@ -233,7 +238,7 @@ final class Headlines {
     }
 
     private Item item(Gap gap) {
-        return new Item(Kind.FINDING, GapText.sentence(gap), target(gap));
+        return new Item(Kind.FINDING, GapText.sentence(gap) + alsoIn.apply(gap), target(gap));
     }
 
     private String target(Gap gap) {

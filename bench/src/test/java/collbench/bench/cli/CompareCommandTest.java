@@ -372,6 +372,34 @@ class CompareCommandTest {
     }
 
     @Test
+    void aNodeThatIsSlowInTwoKindsHasANameInEach() throws IOException {
+        for (int launch = 0; launch < 10; launch++) {
+            RunResult.Builder run = MadeUp.night(2 * (launch % 5), scattered(launch % 5 == 0 ? _ -> 2 : _ -> 1));
+            run.libraries.put("nccl", launch < 5 ? "1" : "2");
+            MadeUp.save(run, folder.resolve("" + launch));
+        }
+
+        assertThat(json(folder).get("groups").findValuesAsText("name"))
+                .containsExactly("nccl 1", "nccl 2", "node0+node1, nccl 1", "node0+node1, nccl 2");
+    }
+
+    @Test
+    void theRunsOfALogThatFailAlikeGetOneWarning() throws IOException {
+        List<RunResult> runs = Stream.of("all_reduce", "all_gather")
+                .map(collective -> {
+                    RunResult.Builder run = MadeUp.night(0, _ -> 1);
+                    run.points.removeIf(point -> !point.collective().equals(collective));
+                    run.status = Status.TIMEOUT;
+                    return run.build();
+                })
+                .toList();
+        AtomicFile.write(folder.resolve("log"), out -> ResultJson.write(runs, out));
+
+        assertThat(json(folder.resolve("log"), run("a", _ -> 1.01)).get("warnings"))
+                .hasSize(1);
+    }
+
+    @Test
     void aSlowNodesLineNamesAllItsCollectives() throws IOException {
         for (int node = 0; node < 4; node++) {
             noisy("" + node, 2 * node, _ -> 1);
