@@ -25,7 +25,7 @@ public record Drift(double ratio, double leastSeen) {
     private static final int LONG_RUN_INTERVALS = 300;
     private static final double SPREADS = 3;
 
-    /** @param times of one point, in each interval; there is no answer for too few */
+    /** From one point's time in each interval. There is no answer for too few. */
     public static Optional<Drift> of(double[] times) {
         int count = times.length;
         if (count < FEWEST_INTERVALS) {

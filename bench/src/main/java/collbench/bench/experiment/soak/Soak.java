@@ -22,7 +22,6 @@ import collbench.core.result.Point;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 
 /** Runs collectives for a long time, to see whether they stay right and fast. This prepares them for {@link Rounds}. */
@@ -78,7 +77,7 @@ public final class Soak implements Experiment {
             listener.warning("one rank measures no link: these times are those of a local copy, or of nothing");
         }
         WaitCountingJob job = new WaitCountingJob(session.job());
-        Map<Communicator, Buffers> buffers = new IdentityHashMap<>();
+        IdentityHashMap<Communicator, Buffers> buffers = new IdentityHashMap<>();
         List<Rounds.Load> loads = new ArrayList<>();
         for (SweepPlan.Table table : tables) {
             RankGroup plain = session.world().forCollective(table.collective());

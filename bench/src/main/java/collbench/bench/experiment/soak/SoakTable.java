@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a soak prints: a row for each interval and point, each stall as it is found, and a summary. */
 record SoakTable(List<Workload> points, Consumer<String> out) {
-    private static final String COLUMNS = "%9s  %-14s %12s %11s %12s %11s %11s  %s";
-
     static String name(Workload work) {
         return SoakWords.point(work.collective().label(), work.bytes());
     }
@@ -59,7 +57,7 @@ record SoakTable(List<Workload> points, Consumer<String> out) {
     }
 
     private void row(Object... cells) {
-        out.accept(COLUMNS.formatted(cells).stripTrailing());
+        out.accept("%9s  %-14s %12s %11s %12s %11s %11s  %s".formatted(cells).stripTrailing());
     }
 
     private static String plain(@Nullable Number value) {

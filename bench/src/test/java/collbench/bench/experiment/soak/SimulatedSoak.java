@@ -77,7 +77,7 @@ final class SimulatedSoak {
                 laps + step,
                 0,
                 Step.BATCH,
-                elapsedNs + step * 400 * MS,
+                elapsedNs + step * 400L * MS,
                 excess * MS,
                 frozen * MS,
                 jvm * MS,
