@@ -26,6 +26,7 @@ public final class Fleet {
     private static final double FALSE_ALARMS = 0.01;
 
     /** {@code logTimes} has a value, or NaN, for each key. */
+    @SuppressWarnings("ArrayRecordComponent") // Members are never compared.
     private record Member(Party party, List<PointKey> keys, double[] logTimes) {}
 
     private final List<Member> members;

@@ -102,6 +102,8 @@ sealed interface Block {
     }
 
     /**
+     * A mark on a chart.
+     *
      * @param x an index into the chart's
      * @param kind a word for the legend, such as "stall"; "regression", "failed" and "accepted" have signs of their own
      */

@@ -19,7 +19,7 @@ public enum ComparisonFormat implements Named {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** @param warnings of what is missing from the comparison. CSV has no place for them. */
+    /** With {@code warnings} of what is missing from the comparison, except in CSV, which has no place for them. */
     public String of(Comparison comparison, List<String> warnings) throws IOException {
         return switch (this) {
             case TEXT -> written(comparison, warnings, new PlainText());

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,7 +27,7 @@ final class SlowRuns {
 
     private final List<Gap> current = new ArrayList<>();
     private final List<Gap> past = new ArrayList<>();
-    private final Map<Gap, List<Judgement>> timelines = new IdentityHashMap<>();
+    private final IdentityHashMap<Gap, List<Judgement>> timelines = new IdentityHashMap<>();
 
     private SlowRuns() {}
 

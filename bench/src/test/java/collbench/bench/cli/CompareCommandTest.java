@@ -416,7 +416,7 @@ class CompareCommandTest {
             noisy("n" + launch, 2 * node, _ -> node < 2 ? 3 - node : node == 2 ? 1.3 : 1);
         }
 
-        assertThat(words(folder).split("== Groups")[0])
+        assertThat(words(folder).split("== Groups", 2)[0])
                 .contains("- node0+node1 is", "- node2+node3 is", "- node4+node5 is")
                 .doesNotContain("further gap");
     }

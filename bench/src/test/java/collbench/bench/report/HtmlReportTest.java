@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the page says. {@link HtmlReportIT} tests how it looks. */
+@SuppressWarnings("UnnecessaryLambda") // The shapes of a fault read best as constants.
 class HtmlReportTest {
     private static final IntToDoubleFunction HEALTHY = _ -> 1;
     private static final IntToDoubleFunction SLOW_IN_THE_MIDDLE = point -> point >= 18 && point < 22 ? 3 : 1;
@@ -182,7 +183,7 @@ class HtmlReportTest {
     void groupsShowTheirSpreadAndRatiosTheirInterval() throws IOException {
         List<String> groups = new ArrayList<>();
         for (int launch = 0; launch < 6; launch++) {
-            double factor = 1 + 0.1 * (launch / 2);
+            double factor = 1 + 0.1 * Math.floorDiv(launch, 2);
             RunResult.Builder run = MadeUp.night(launch, _ -> factor);
             groups.add("--group=g" + launch % 2 + "=" + MadeUp.save(run, runs.resolve(launch + ".json")));
         }
