@@ -24,7 +24,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code scripts/nightly} from end to end, with real ranks. */
+/** {@code scripts/nightly} from end to end: once with real ranks, and with made-up results for each way to fail. */
 class NightlyIT {
     private static final String MPIRUN = "mpirun --oversubscribe --bind-to none --allow-run-as-root -np 2";
     private static final String SWEEP = "all_reduce -b 1K -e 4K -f 2 --time-per-point 10";
@@ -33,40 +33,34 @@ class NightlyIT {
     Path folder;
 
     @Test
-    void theFirstNightIsRecordedAndASlowerOneIsARegression() throws IOException {
-        Path text = folder.resolve("out/sweep.log");
-        assertThat(nightly(MPIRUN).await().exits(5).out()).contains("needs 5 earlier runs", "Recorded as");
-        RunResult first = Outcome.result(folder.resolve("out/run.json"));
+    void theFirstNightIsRecordedAndAFlukeIsClearedByRealRetests() throws IOException {
+        Path csv = folder.resolve("night.csv");
+        Path run = folder.resolve("out/run.json");
+        assertThat(nightly(MPIRUN, "--output", csv.toString()).await().exits(5).out())
+                .contains("needs 5 earlier runs", "Recorded as");
+        RunResult first = Outcome.result(run);
         assertThat(first.points()).isNotEmpty().allMatch(point -> point.p99Us() != null);
         assertThat(folder.resolve("out/report.html")).content().contains("<h1>Too little history</h1>");
 
-        RunResult printed = ResultFiles.read(text, Hints.NONE).getFirst();
+        RunResult printed =
+                ResultFiles.read(folder.resolve("out/sweep.log"), Hints.NONE).getFirst();
         assertThat(Setup.of(printed, List.of())).isEqualTo(Setup.of(first, List.of()));
         assertThat(printed.points().getLast().p99Us())
                 .isCloseTo(first.points().getLast().p99Us(), withinPercentage(1));
 
-        // No launch on any machine is as fast as these nights, so the next real one must be a regression.
-        fillHistory(first, 0.001);
-        assertThat(nightly(MPIRUN).await().exits(1).out())
-                .startsWith("regression: all_reduce 1 KiB to 4 KiB")
-                .contains("2 retests measured 1 KiB, 2 KiB, 4 KiB again");
-        assertThat(folder.resolve("out/report.html")).content().contains("<h1>Regression</h1>", "History of 7 runs");
-        assertRed();
-    }
+        // The same night once more. No launch is as slow as this history, and only one point is made slower still.
+        forgetTonight();
+        fillHistory(first, 1e6);
+        Path fluke = Files.writeString(
+                folder.resolve("fluke.json"),
+                Files.readString(run).replaceFirst("\"time_us\": [0-9.]*", "\"time_us\": 1e9"));
 
-    @Test
-    void aFlukePassesOnlyIfItsRetestsEndWell() throws Exception {
-        Path result = folder.resolve("first.json");
-        Launch.bench(SWEEP + " --output", result).ranks(2).run().exits(0);
-        // No launch is as slow as these nights, and only the first one's first point is made slower still.
-        fillHistory(Outcome.result(result), 1e6);
-        Path csv = folder.resolve("night.csv");
-
-        Path run = folder.resolve("out/run.json");
-        String launcher = launcher(
-                MPIRUN + " \"$@\" && sed -i '0,/\"time_us\": [0-9.]*/s//\"time_us\": 1e9/' " + run, MPIRUN + " \"$@\"");
-
-        Outcome cleared = nightly(launcher, "--output", csv.toString(), "--min-busbw", "all_reduce:4K=0")
+        Outcome cleared = nightly(
+                        launcher(saves(fluke), MPIRUN + " \"$@\""),
+                        "--output",
+                        csv.toString(),
+                        "--min-busbw",
+                        "all_reduce:4K=0")
                 .await();
 
         assertThat(cleared.exits(0).out()).contains("2 retests measured 1 KiB again, and cleared");
@@ -75,21 +69,42 @@ class NightlyIT {
         assertThat(requireNonNull(retest.method()).maxBytes()).isEqualTo(4096);
         assertThat(csv).content().contains("4096");
         assertThat(cleared.out()).startsWith(checkAgain().exits(0).out());
+    }
 
-        // The same night once more, with a retest that saves a sound result and then dies, and with one that hangs.
-        String sameNight = "cp " + Files.copy(run, folder.resolve("fluke.json")) + " " + run;
-        Path sound = Files.copy(folder.resolve("out/retest-1.json"), folder.resolve("sound.json"));
-        forgetTonight();
-        assertThat(nightly(launcher(sameNight, "cp " + sound + " " + run.resolveSibling("retest-1.json") + "; exit 9"))
-                        .await()
-                        .exits(1)
-                        .out())
-                .contains("in a retest", "status 9");
+    @Test
+    void aSlowdownThatRetestsRepeatIsARegression() throws IOException {
+        String retests = "case \"$*\" in *retest-1.json) %s ;; *) %s ;; esac"
+                .formatted(saves(madeUp(2.01)), saves(madeUp(2.02)));
+
+        assertThat(nightly(launcher(saves(madeUp(2)), retests)).await().exits(1).out())
+                .startsWith("regression: all_reduce")
+                .contains("2 retests measured");
+        assertThat(folder.resolve("out/report.html")).content().contains("<h1>Regression</h1>", "History of 6 runs");
         assertRed();
-        checkAgain().exits(1);
+    }
 
-        forgetTonight();
-        stop(nightly(launcher(sameNight, stuck())));
+    @Test
+    void aSweepThatDiesAfterASoundResultFailsEverywhere() throws IOException {
+        assertFails(launcher(saves(madeUp(1)) + "; exit 9", ":"), "failed: the run failed", "status 9; see sweep.log");
+    }
+
+    @Test
+    void soDoesSuchARetest() throws IOException {
+        assertFails(launcher(saves(madeUp(2)), saves(madeUp(1)) + "; exit 9"), "failed: in a retest", "status 9");
+        assertThat(folder.resolve("out/collbench.prom")).content().containsPattern("collbench_retests\\{.*} 1\n");
+    }
+
+    @Test
+    void soDoesARetestWhoseResultIsDamaged() throws IOException {
+        Path damaged = Files.writeString(folder.resolve("damaged.json"), "{\"schema\": 1, \"to");
+
+        assertFails(launcher(saves(madeUp(2)), saves(damaged)), "failed: in a retest", "cannot be used");
+    }
+
+    @Test
+    void aJobThatIsStoppedInARetestStaysFailed() throws Exception {
+        stop(nightly(launcher(saves(madeUp(2)), stuck())));
+
         assertThat(checkAgain().exits(1).out()).contains("in a retest", "stopped by a signal");
     }
 
@@ -143,6 +158,31 @@ class NightlyIT {
 
         assertThat(outcome.rows()).extracting(List::getFirst).containsExactly("3072", "25600");
         assertThat(requireNonNull(Outcome.result(result).method()).maxBytes()).isEqualTo(25600);
+    }
+
+    private void assertFails(String launcher, String verdict, String reason) throws IOException {
+        String out = nightly(launcher).await().exits(1).out();
+
+        assertThat(out)
+                .startsWith(verdict)
+                .contains(reason)
+                .startsWith(checkAgain().exits(1).out().lines().findFirst().orElseThrow());
+        assertThat(folder.resolve("out/report.html")).content().contains("<h1>Failed</h1>");
+        assertRed();
+    }
+
+    /** A launch that takes so many times as long as those of the history, which this fills too. */
+    private Path madeUp(double factor) throws IOException {
+        RunResult.Builder run = MadeUp.night(0, _ -> 1);
+        run.points.removeIf(point -> !point.collective().equals("all_reduce"));
+        fillHistory(run.build(), 100);
+        run.points.replaceAll(point -> MadeUp.point(point.collective(), point.bytes(), 100 * factor));
+        return MadeUp.save(run, folder.resolve(factor + ".json"));
+    }
+
+    /** A line of shell that puts this file where the launch's last argument says. */
+    private static String saves(Path result) {
+        return "for output; do :; done; cp " + result + " \"$output\"";
     }
 
     private void assertRed() throws IOException {
@@ -210,6 +250,8 @@ class NightlyIT {
         script.command().addAll(List.of(("-- " + SWEEP).split(" ")));
         script.command().addAll(List.of(sweepOptions));
         script.environment().put("COLLBENCH_JAR", Launch.JAR.toString());
+        // The script starts many short-lived JVMs.
+        script.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         script.environment().put("UCX_NET_DEVICES", "lo");
         script.environment().put("OMPI_MCA_btl_tcp_if_include", "lo");
         script.environment().put("OMPI_MCA_oob_tcp_if_include", "lo");

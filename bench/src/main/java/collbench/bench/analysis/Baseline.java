@@ -75,7 +75,7 @@ final class Baseline {
 
     /** Starts the levels afresh from this night. The noise stays as it was. */
     void accept(RunSummary night) {
-        double[] values = night.logs(metric);
+        double[] values = night.typicalLogs(metric);
         for (int i = 0; i < values.length; i++) {
             if (!Double.isNaN(values[i])) {
                 levelOf(night.keys().get(i)).restartAt(values[i]);

@@ -32,16 +32,16 @@ public final class History {
     private final List<Copy> copies = new ArrayList<>();
     private final Instant future = Instant.now().plus(CLOCK_ERROR);
 
-    /** Nights of the same time stay in the order given. Of a run's copies, the first with the most retests counts. */
+    /** Nights of the same time stay in the order given. Of a run's copies, the first that tells the most counts. */
     public History(List<RunSummary> nights, List<Acceptance> acceptances) {
         Map<List<Object>, RunSummary> distinct = new LinkedHashMap<>();
         nights.stream()
                 .sorted(Comparator.comparing(RunSummary::time))
                 .forEach(night -> distinct.merge(night.identity(), night, (first, second) -> {
-                    if (first.retestCount() == second.retestCount()) {
+                    if (!first.tellsMoreThan(second) && !second.tellsMoreThan(first)) {
                         copies.add(new Copy(second, first));
                     }
-                    return second.retestCount() > first.retestCount() ? second : first;
+                    return second.tellsMoreThan(first) ? second : first;
                 }));
         this.nights = distinct.values().stream()
                 .collect(Collectors.groupingBy(RunSummary::setup, LinkedHashMap::new, Collectors.toList()));
@@ -97,11 +97,11 @@ public final class History {
                 .toList();
     }
 
-    /** This night as the history holds it, unless that lacks some of its retests. */
+    /** This night as the history holds it, unless that lacks some of its retests or failures. */
     public Optional<RunSummary> recorded(RunSummary night) {
         return nightsUpTo(night.time(), night.setup()).stream()
                 .filter(other -> other.time().equals(night.time())
-                        && other.retestCount() >= night.retestCount()
+                        && !night.tellsMoreThan(other)
                         && other.identity().equals(night.identity()))
                 .findFirst();
     }
@@ -129,8 +129,7 @@ public final class History {
                         .filter(night ->
                                 !night.file().equals(place) && !night.identity().equals(identity))
                         .toList(),
-                recorded.filter(night -> night.retestCount() > tonight.retestCount())
-                        .orElse(tonight),
+                recorded.filter(night -> night.tellsMoreThan(tonight)).orElse(tonight),
                 end);
     }
 

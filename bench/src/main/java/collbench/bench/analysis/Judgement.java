@@ -192,6 +192,10 @@ public record Judgement(
                 changes.add(name + ": " + before + " -> " + now);
             }
         }
+        if (night.setup().nodes() != lastGood.setup().nodes()) {
+            changes.add("nodes: " + lastGood.setup().nodes() + " -> "
+                    + night.setup().nodes());
+        }
         Set<String> newHosts = new LinkedHashSet<>(night.ranksByHost.keySet());
         newHosts.removeAll(lastGood.ranksByHost.keySet());
         if (!newHosts.isEmpty()) {

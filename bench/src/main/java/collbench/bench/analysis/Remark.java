@@ -31,7 +31,7 @@ public sealed interface Remark
     /** {@code flukes} are the alarms of the first launch that the others did not bear out. */
     record Retested(int launches, List<Long> sizes, List<SpeedChange> flukes) implements Remark {}
 
-    /** Retests that ran on other hosts, buffers or network, or with another set-up, and so say nothing of the night. */
+    /** Retests that ran on other hosts, buffers or network, or with another set-up, version or setting, and so say nothing of the night. */
     record RetestsSetAside(int launches) implements Remark {}
 
     /** The run's own reason for coming to no verdict. */

@@ -97,11 +97,12 @@ public final class RunSummary {
         ranksByHost = night.ranksByHost;
     }
 
-    /** Sound nodes, or another network, would clear a true fault. And times depend on the size of the buffers. */
+    /** Sound nodes, or another network, version or setting, would clear a true fault. And times depend on the size of the buffers. */
     private boolean ranAlike(RunSummary retest) {
         return setup.equals(retest.setup)
                 && ranksByHost.equals(retest.ranksByHost)
-                && Stream.of(RunGroup.NETWORK, RunGroup.LARGEST_SIZE)
+                && Stream.concat(circumstances.keySet().stream(), retest.circumstances.keySet().stream())
+                        .filter(name -> !name.startsWith("label "))
                         .allMatch(name -> Objects.equals(circumstances.get(name), retest.circumstances.get(name)));
     }
 
@@ -159,6 +160,13 @@ public final class RunSummary {
     /** With those that were set aside. */
     public int retestCount() {
         return retests.size() + retestsSetAside;
+    }
+
+    /** Of two records of one night: whether this has retests that the other lacks, or else a failure. */
+    public boolean tellsMoreThan(RunSummary other) {
+        return retestCount() == other.retestCount()
+                ? failures.size() > other.failures.size()
+                : retestCount() > other.retestCount();
     }
 
     public SweepArguments arguments() {

@@ -12,6 +12,7 @@ import collbench.bench.report.PrometheusText;
 import collbench.bench.report.VerdictText;
 import collbench.bench.results.AtomicFile;
 import collbench.bench.results.HistoryFolder;
+import collbench.bench.results.ResultFiles;
 import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.ExitStatus;
@@ -81,10 +82,12 @@ final class CheckCommand implements Callable<ExitStatus> {
     }
 
     private Verdicts judge() {
-        List<RunResult> runs = input.readSweeps(file);
+        List<RunResult> given = input.readSweeps(file);
         Flags.refuseIf(
-                RunGroup.areRetests(runs), file + " is a retest; check its night, and give this one with --retest");
-        List<RunResult> again = retests.read(runs, input);
+                RunGroup.areRetests(given), file + " is a retest; check its night, and give this one with --retest");
+        RetestOptions.Night tonight = retests.night(given, input);
+        List<RunResult> runs = tonight.runs();
+        List<RunResult> again = tonight.retests();
         List<RunGroup> groups = options.groups(
                 file, Stream.concat(runs.stream(), again.stream()).toList());
         if (history == null) {
@@ -103,8 +106,8 @@ final class CheckCommand implements Callable<ExitStatus> {
                 .map(Judgement::night)
                 .filter(past::isInTheFuture)
                 .limit(1)
-                .forEach(night -> warnings.add(
-                        file + " is dated in the future, " + Words.minute(night.time()) + "; check that host's clock"));
+                .forEach(night -> warnings.add(ResultFiles.nameOf(file) + " is dated in the future, "
+                        + Words.minute(night.time()) + "; check that host's clock"));
         List<Path> copies = judgements.stream()
                 .flatMap(judgement -> past.recorded(judgement.night()).stream())
                 .map(RunSummary::file)

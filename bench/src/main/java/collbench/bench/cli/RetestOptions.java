@@ -8,9 +8,12 @@ import collbench.bench.analysis.RunSummary;
 import collbench.bench.engine.measure.SizeRange;
 import collbench.bench.results.AtomicFile;
 import collbench.bench.results.Runs;
+import collbench.core.result.Finding;
 import collbench.core.result.Method;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
+import collbench.core.result.Status;
+import collbench.core.result.Verdict;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,14 +44,44 @@ final class RetestOptions {
                     "If another launch would help, write the options to add to its sweep here, and exit 5 with nothing recorded or saved. Otherwise empty the file.")
     private @Nullable Path next;
 
+    @Option(
+            names = "--launch-failed",
+            paramLabel = "REASON",
+            description = "The last launch given did not end well, even if its result is sound. This fails the night.")
+    private @Nullable String failure;
+
+    /** A night's first launch, and its retests. */
+    record Night(List<RunResult> runs, List<RunResult> retests) {}
+
     void checkWritable() {
         if (next != null) {
             AtomicFile.checkWritable(next);
         }
     }
 
+    Night night(List<RunResult> runs, InputOptions input) {
+        List<RunResult> retests = read(runs, input);
+        return retests.isEmpty() ? new Night(withFailure(runs), retests) : new Night(runs, withFailure(retests));
+    }
+
+    /** A launch that knows why it failed keeps its own reason. */
+    private List<RunResult> withFailure(List<RunResult> runs) {
+        RunResult last = runs.getLast();
+        if (failure == null || last.status() != Status.OK || last.verdict() == Verdict.FAIL) {
+            return runs;
+        }
+        RunResult.Builder failed = Runs.copyOf(last);
+        failed.status = Status.ERROR;
+        failed.error = failure;
+        failed.verdict = Verdict.FAIL;
+        failed.findings.add(new Finding(Finding.Kind.ERROR, failure));
+        List<RunResult> all = new ArrayList<>(runs);
+        all.set(all.size() - 1, failed.build());
+        return all;
+    }
+
     /** The retests of {@code night}, each marked as one. */
-    List<RunResult> read(List<RunResult> night, InputOptions input) {
+    private List<RunResult> read(List<RunResult> night, InputOptions input) {
         Optional<Instant> start =
                 Optional.ofNullable(night.getFirst().startTime()).map(Instant::parse);
         List<RunResult> retests = new ArrayList<>();
@@ -61,6 +94,13 @@ final class RetestOptions {
                 Flags.refuseIf(
                         start.isPresent() && !owner.equals(start.get().toString()),
                         "--retest " + file + " belongs to another run, of " + owner);
+                Flags.refuseIf(
+                        start.isPresent()
+                                && !run.labels().containsKey(Retests.LABEL)
+                                && run.startTime() != null
+                                && Instant.parse(run.startTime()).isBefore(start.get()),
+                        "--retest " + file + " is of " + run.startTime()
+                                + ", before the run that it should measure again");
                 Flags.refuseIf(
                         !run.points().isEmpty() && !launches.add(run.points()),
                         "--retest " + file + " is a copy of a launch that is given already");

@@ -82,7 +82,7 @@ public final class VerdictText {
                                                 "; "));
             case Remark.RetestsSetAside(int launches) ->
                 "not used: " + Words.count(launches, "retest")
-                        + " with other hosts, network, buffer size or set-up than the first launch";
+                        + " with other hosts, network, versions, settings, buffer size or set-up than the first launch";
         };
     }
 

@@ -145,7 +145,8 @@ class CheckClaimsTest extends CheckFixture {
 
         assertThat(check(onNodes(3, 20, 5)).exits(1).out())
                 .containsPattern("^regression: .*, 5\\.0 times slower.*, by bus bandwidth against runs on 4 nodes\n")
-                .contains("missing since the last run on 4 nodes: gpu3\n", "judged against 8 runs on the nearest");
+                .contains("missing since the last run on 4 nodes: gpu3\n", "judged against 8 runs on the nearest")
+                .contains("  nodes: 4 -> 3\n");
         assertThat(check(onNodes(3, 20, 1.2)).exits(5).out())
                 .startsWith("too little history")
                 .contains(": gpu3\n");

@@ -130,11 +130,14 @@ class CheckRetestsTest extends CheckFixture {
     }
 
     @Test
-    void retestsOnOtherHostsOrBuffersClearNothing() {
+    void retestsOnOtherHostsBuffersOrSoftwareClearNothing() {
         List<Consumer<RunResult.Builder>> differences = List.of(
                 run -> run.devices.replaceAll(
                         rank -> new RankInfo(rank.rank(), 0, rank.rank(), "other" + rank.host(), 0, "", "Test GPU")),
-                run -> run.method = requireNonNull(run.method).withMaxBytes(64 << 20));
+                run -> run.method = requireNonNull(run.method).withMaxBytes(64 << 20),
+                run -> run.libraries.put("nccl", "2.28.3"),
+                run -> run.settings.put("NCCL_ALGO", "Tree"),
+                run -> run.transport = "Socket");
         for (Consumer<RunResult.Builder> difference : differences) {
             retests.clear();
             retest(_ -> 1, difference);
@@ -159,6 +162,53 @@ class CheckRetestsTest extends CheckFixture {
         assertThat(bench("check", save(quiet(NIGHT, _ -> 1)), "--history", folder)
                         .err())
                 .contains(stray + ": a retest counts only with its night");
+    }
+
+    @Test
+    void anEarlierRunIsNoRetest() {
+        retest(_ -> 1, run -> run.startTime = "2026-01-20T02:00:00Z");
+
+        checkWithRetests(quiet(NIGHT, SLOW)).isRefused(2, "before the run that it should measure again");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 'failed: the run failed'", "true, 'failed: in a retest, the run failed'"})
+    void aLaunchThatEndsBadlyAfterASoundResultFailsItsNightForGood(boolean retested, String verdict) {
+        RunResult.Builder night = quiet(NIGHT, _ -> 1);
+        if (retested) {
+            retest(_ -> 1, _ -> {});
+        }
+        Path page = folder.resolve("r.html");
+
+        checkWithRetests(night, "--record", "--launch-failed", "status 9").exits(1);
+
+        assertThat(check(night).exits(1).out()).startsWith(verdict + ", with status error: status 9");
+        bench("report", save(night), history, "--output", page).exits(0);
+        assertThat(page).content().contains("<h1>Failed</h1>");
+        accept(night).isRefused(2, "status 9");
+        assertThat(check(quiet(NIGHT + 1, _ -> 1)).exits(0).out()).contains("12 earlier runs");
+    }
+
+    @Test
+    void aFlukeThatRetestsClearedIsNotAcceptedWithItsNight() {
+        RunResult.Builder night = quiet(NIGHT, SLOW);
+        retest(_ -> 1, _ -> {});
+        retest(_ -> 1, _ -> {});
+        checkWithRetests(night, "--record").exits(0);
+
+        accept(night).exits(0);
+
+        assertThat(check(quiet(NIGHT + 1, SLOW)).exits(1).out()).startsWith("regression: all_reduce 64 MiB");
+        assertThat(check(quiet(NIGHT + 1, _ -> 1)).exits(0).out()).startsWith("pass");
+    }
+
+    @Test
+    void aRunFromTheFutureIsNotAccepted() {
+        accept(quiet(100_000, _ -> 1)).isRefused(2, "dated in the future");
+    }
+
+    private Outcome accept(RunResult.Builder night) {
+        return bench("accept", save(night), "--history", history, "--reason", "new switch");
     }
 
     private static IntToDoubleFunction at64MiB(double factor) {
