@@ -41,7 +41,10 @@ final class ReportCommand implements Callable<ExitStatus> {
                     + " by it or, with no files, its latest runs are.")
     private List<Path> paths = new ArrayList<>();
 
-    @Option(names = "--output", paramLabel = "FILE.html", description = "The page (report.html).")
+    @Option(
+            names = "--output",
+            paramLabel = "FILE.html",
+            description = "The page (report.html). The sheet of certify may also be FILE.md.")
     private Path output = Path.of("report.html");
 
     @Mixin
@@ -60,14 +63,18 @@ final class ReportCommand implements Callable<ExitStatus> {
 
     @Override
     public ExitStatus call() {
-        Flags.refuseIf(
-                !output.toString().matches("(?is).*\\.html?"), "--output " + output + ": the name must end in .html");
+        boolean markdown = output.toString().matches("(?is).*\\.md");
+        String wrongName = "--output " + output + ": the name must end in .html, or in .md for a result of certify";
+        Flags.refuseIf(!markdown && !output.toString().matches("(?is).*\\.html?"), wrongName);
         Flags.refuseIf(paths.isEmpty() && !given.isGiven(), "report needs files, a folder, or --group NAME=PATH");
         AtomicFile.checkWritable(output);
         ReportInput report = given.isGiven() ? ofGroups() : ofPaths();
+        Flags.refuseIf(markdown && sheet == null, wrongName);
         AtomicFile.write(output, out -> {
             if (sheet == null) {
                 HtmlReport.write(report, out);
+            } else if (markdown) {
+                sheet.writeMarkdown(out);
             } else {
                 sheet.writeHtml(out);
             }

@@ -54,7 +54,7 @@ public final class OutputFiles {
             new Format(
                     ".md",
                     (runs, out) -> MarkdownReport.write(runs, out),
-                    (runs, out) -> SheetReports.markdown(runs.getFirst(), out)),
+                    (runs, out) -> new Sheet(runs.getFirst()).writeMarkdown(out)),
             new Format(
                     ".html",
                     (runs, out) -> RunReports.html(runs, out),

@@ -107,7 +107,8 @@ public final class PrometheusText {
         }
     }
 
-    private static String label(String name, Object value) {
+    /** With a comma before it. */
+    static String label(String name, Object value) {
         return "," + name + "=\""
                 + Templates.printable(value.toString())
                         .replace("\\", "\\\\")

@@ -1,5 +1,6 @@
 package collbench.bench.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.text.Words;
@@ -55,6 +56,22 @@ public final class Sheet {
                         "parts",
                         parts()),
                 out);
+    }
+
+    public void writeMarkdown(OutputStream out) throws IOException {
+        Markdown text = new Markdown();
+        text.title("Rack acceptance sheet: " + words(verdict()));
+        text.paragraph(headline());
+        for (Part part : parts()) {
+            text.heading(part.heading());
+            if (part.rows().isEmpty()) {
+                text.items(part.items());
+            } else {
+                text.table(new Block.Table(
+                        part.columns(), part.rows().stream().map(Row::cells).toList()));
+            }
+        }
+        out.write(text.toString().getBytes(UTF_8));
     }
 
     /** For the terminal. Findings of other kinds have been told on standard error. */

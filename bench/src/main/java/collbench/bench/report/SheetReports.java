@@ -1,5 +1,6 @@
 package collbench.bench.report;
 
+import static collbench.bench.report.PrometheusText.label;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,27 +18,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** A result of {@code certify} as Markdown, JUnit and Prometheus. */
+/** A result of {@code certify} as JUnit and Prometheus. */
 final class SheetReports {
     private SheetReports() {}
-
-    static void markdown(RunResult run, OutputStream out) throws IOException {
-        Sheet sheet = new Sheet(run);
-        Markdown text = new Markdown();
-        text.title("Rack acceptance sheet: " + Sheet.words(sheet.verdict()));
-        text.paragraph(sheet.headline());
-        for (Sheet.Part part : sheet.parts()) {
-            text.heading(part.heading());
-            if (part.rows().isEmpty()) {
-                text.items(part.items());
-            } else {
-                text.table(new Block.Table(
-                        part.columns(),
-                        part.rows().stream().map(Sheet.Row::cells).toList()));
-            }
-        }
-        out.write(text.toString().getBytes(UTF_8));
-    }
 
     /** A test for the verdict, one for each check, and a skipped one for each thing that was not tested. */
     static void junit(RunResult run, OutputStream out) throws IOException {
@@ -79,8 +62,7 @@ final class SheetReports {
         RunReports.prometheus(List.of(run), out);
         Certificate certificate = requireNonNull(run.certificate());
         StringBuilder text = new StringBuilder();
-        Function<Check, String> labels =
-                check -> (label("scope", check.scope().label()) + label("check", check.title()));
+        Function<Check, String> labels = check -> label("scope", check.scope().label()) + label("check", check.title());
         gauge(
                 text,
                 "measured_bytes_per_second",
@@ -125,10 +107,5 @@ final class SheetReports {
         text.append("# HELP " + name + " " + help + "\n# TYPE " + name + " gauge\n");
         items.forEach(item -> text.append(
                 name + "{" + labels.apply(item).substring(1) + "} " + Math.round(value.applyAsDouble(item)) + "\n"));
-    }
-
-    private static String label(String name, String value) {
-        return "," + name + "=\""
-                + Templates.printable(value).replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n") + "\"";
     }
 }

@@ -141,13 +141,38 @@ class SheetTest {
     void aSavedResultGivesTheSameSheetAndTable() throws IOException {
         InProcess.bench("report", json, "--output", folder.resolve("again.html"))
                 .exits(0);
+        InProcess.bench("report", json, "--output", folder.resolve("again.md")).exits(0);
 
+        assertThat(folder.resolve("again.md")).hasContent(text("md"));
         assertThat(folder.resolve("again.html")).hasContent(text("html"));
         assertThat(InProcess.bench("export", json).exits(0)).isEqualTo(new Outcome(0, text("csv"), ""));
         assertThat(InProcess.bench("export", json, "--format", "json").out()).isEqualTo(text("json"));
         assertThat(text("csv").lines())
                 .hasSize(4)
                 .contains("1,pair,pair,n1 n2,all_gather,1073741824,380.0,400.0,8 ports,true,0,,fail");
+    }
+
+    @Test
+    void onlyASheetIsReportedAsMarkdown() {
+        Path sweep = folder.resolve("sweep.json");
+        InProcess.bench(
+                        "all_reduce",
+                        "--backend",
+                        "threads",
+                        "-t",
+                        "2",
+                        "-b",
+                        "8",
+                        "-e",
+                        "8",
+                        "-n",
+                        "1",
+                        "--output",
+                        sweep)
+                .exits(0);
+
+        InProcess.bench("report", sweep, "--output", folder.resolve("sweep.md")).isRefused(2, "must end in .html");
+        assertThat(folder.resolve("sweep.md")).doesNotExist();
     }
 
     @Test

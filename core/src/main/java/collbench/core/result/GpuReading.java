@@ -31,6 +31,11 @@ public record GpuReading(
     public static final String LINK_RECOVERIES = "link_recoveries";
     public static final String PCIE_REPLAYS = "pcie_replays";
 
+    /** The hardware mends what such a counter counts, and sound GPUs have a few. */
+    public static boolean isCorrected(String counter) {
+        return counter.equals(ECC_CORRECTED) || counter.equals(PCIE_REPLAYS);
+    }
+
     /** The counters that rose, and by how much. */
     public Map<String, Long> errorsSince(GpuReading before) {
         Map<String, Long> risen = new TreeMap<>();

@@ -197,8 +197,10 @@ public final class Engine {
         NetworkWatch network = new NetworkWatch(session, listener, request.rdmaRequired());
 
         network.check(experiment.prepare(session, listener));
-        progress.connecting(false);
+        // The first save also loads the writers, so it belongs to the start-up and not under -T.
+        progress.phase("starting to measure");
         listener.event(new RunEvent.Measuring());
+        progress.connecting(false);
         network.during(() -> experiment.run(session, listener));
 
         ports.record(session, listener);

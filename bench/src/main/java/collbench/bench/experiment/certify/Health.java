@@ -31,9 +31,6 @@ import java.util.stream.Stream;
 final class Health {
     private record OfWorker(int rank, List<String> gpuErrors, Checkup checkup) {}
 
-    /** The hardware mends these, and sound GPUs have a few. */
-    private static final Set<String> CORRECTED = Set.of(GpuReading.ECC_CORRECTED, GpuReading.PCIE_REPLAYS);
-
     private final Session session;
     private final PortWatch ports;
     private final Map<String, GpuMonitor> gpus = new LinkedHashMap<>();
@@ -88,7 +85,7 @@ final class Health {
         gpus.forEach((busId, gpu) -> gpu.read()
                 .errorsSince(requireNonNull(atStart.get(busId)))
                 .forEach((name, moved) -> {
-                    if (!CORRECTED.contains(name)) {
+                    if (!GpuReading.isCorrected(name)) {
                         faults.add(
                                 "an error counter of GPU " + busId + " moved during the run: " + name + " +" + moved);
                     }

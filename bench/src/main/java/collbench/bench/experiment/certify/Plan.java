@@ -55,7 +55,7 @@ record Plan(List<Round> rounds, List<Skip> notTested) {
         if (met.size() < all) {
             notTested.add(new Skip(
                     "every pair of hosts",
-                    "every host is tried, in a sample of " + met.size() + " of the " + all
+                    "every host is tried, in a sample of at least " + met.size() + " of the " + all
                             + " pairs; locate --all-pairs tries them all"));
         }
     }
@@ -99,6 +99,10 @@ record Plan(List<Round> rounds, List<Skip> notTested) {
             return;
         }
         int half = hosts.size() / 2;
+        if (hosts.size() % 2 == 1) {
+            notTested.add(new Skip(
+                    hosts.get(half) + " in the bisection", "an odd number of hosts leaves one with no partner"));
+        }
         List<List<String>> pairs = IntStream.range(0, half)
                 .mapToObj(host -> List.of(hosts.get(host), hosts.get(host + hosts.size() - half)))
                 .toList();

@@ -112,8 +112,8 @@ final class Search {
         }
         String noise = String.format(
                 Locale.ROOT,
-                "times %s vary so much that a pair less than %.1f times slower than the rest goes unnoticed; use idle"
-                        + " hosts, a core for each rank, or a larger -e",
+                "times %s vary so much that a pair less than %.1f times slower than the rest may go unnoticed; use"
+                        + " idle hosts, a core for each rank, or a larger -e",
                 where,
                 levels.getLast().visibleSlowdown());
         if (levels.getLast().visibleSlowdown() > USELESS) {

@@ -22,9 +22,6 @@ import java.util.stream.Collectors;
 
 /** The worst readings of each GPU and port of the job. */
 final class HardwareLog {
-    /** The hardware mends these, and sound GPUs have a few. */
-    private static final Set<String> CORRECTED = Set.of(GpuReading.ECC_CORRECTED, GpuReading.PCIE_REPLAYS);
-
     private final Map<String, Reading> worst = new LinkedHashMap<>();
     private List<Reading> latest = List.of();
 
@@ -63,7 +60,7 @@ final class HardwareLog {
 
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        risen(CORRECTED::contains).ifPresent(text -> warnings.add("errors were corrected: " + text));
+        risen(GpuReading::isCorrected).ifPresent(text -> warnings.add("errors were corrected: " + text));
         // A GPU under load is meant to run at its power limit.
         List<String> throttled = worst.values().stream()
                 .filter(gpu ->
@@ -95,7 +92,7 @@ final class HardwareLog {
     }
 
     private static boolean isFault(String counter) {
-        return !CORRECTED.contains(counter) && PortWatch.isError(counter);
+        return !GpuReading.isCorrected(counter) && PortWatch.isError(counter);
     }
 
     private long counting(Predicate<Reading> which) {

@@ -101,6 +101,25 @@ class WatchdogIT {
         assertThat(job.await().exits(exit).messages()).hasSize(1);
     }
 
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aSlowFirstSaveIsPartOfTheStartUp() throws Exception {
+        Path slow = folder.resolve("slow.json");
+        Launch.bench("", slow).program("mkfifo").run().exits(0);
+        Running job = Launch.bench("all_reduce -b 8 -e 8 -n 1 --backend threads -T 2 --output "
+                        + folder.resolve("run.json") + " --output " + slow)
+                .start();
+        while (!Files.exists(folder.resolve("run.json"))) {
+            Thread.sleep(20);
+        }
+        Thread.sleep(3000);
+
+        // Later saves then find no pipe to wait for.
+        assertThat(statusIn(Files.move(slow, folder.resolve("pipe")))).isEqualTo(Status.INCOMPLETE);
+        job.await().exits(0);
+        assertThat(result().status()).isEqualTo(Status.OK);
+    }
+
     /** Reads to the end, or the writer would find its pipe broken. */
     private static Status statusIn(Path pipe) throws IOException {
         return ResultJson.mapper()

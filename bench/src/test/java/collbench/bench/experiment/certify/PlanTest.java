@@ -49,6 +49,15 @@ class PlanTest {
     }
 
     @Test
+    void theHostThatAnOddBisectionLeavesOutIsListed() {
+        Plan plan = Plan.of(new SimulatedRack(5, 5, false, 1).rack(false, 1));
+
+        assertThat(plan.rounds().get(3).probes().getFirst().hosts())
+                .containsExactlyInAnyOrder("node1", "node2", "node4", "node5");
+        assertThat(plan.notTested()).extracting(Skip::what).contains("node3 in the bisection");
+    }
+
+    @Test
     void hostsWithUnequalRanksAreRefused() {
         assertThatThrownBy(() -> Rack.of(List.of("a", "a", "b"), Topology.UNKNOWN))
                 .hasMessageContaining("rank 2 on b has 1 to a host");

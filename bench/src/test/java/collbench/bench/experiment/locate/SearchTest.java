@@ -255,7 +255,7 @@ class SearchTest {
         assertThat(IntStream.range(0, 100)
                         .mapToObj(seed -> new SimulatedFabric(new Random(seed), 0.15, _ -> 1).search(4, 1, false)))
                 .allMatch(verdict -> verdict.suspects().isEmpty())
-                .anyMatch(verdict -> verdict.warnings().toString().contains("goes unnoticed"));
+                .anyMatch(verdict -> verdict.warnings().toString().contains("may go unnoticed"));
     }
 
     @Test
