@@ -121,7 +121,10 @@ public final class Certify implements Experiment {
             result.skipped.addAll(expectations.notTested());
         });
         record.accept(List.of());
-        List<String> slowHosts = assessment.run(rack, plan, () -> record.accept(List.of()));
+        List<String> slowHosts = assessment.run(rack, plan, () -> {
+            record.accept(List.of());
+            listener.event(new RunEvent.Checkpoint());
+        });
         record.accept(slowHosts);
         new Conclusions(rack, assessment.checks(), slowHosts, goal.minEfficiency())
                 .findings()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import collbench.bench.gpu.StandIn;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.bench.testing.Running;
 import collbench.bench.testing.SysfsTree;
 import collbench.core.result.Check;
 import collbench.core.result.Finding;
@@ -35,7 +36,7 @@ class CertifyIT {
         Path topology = folder.resolve("topology.conf");
         Path exclude = folder.resolve("exclude");
 
-        certify(
+        Running job = certify(
                         endings.stream()
                                 .map(ending -> "--output=" + folder.resolve("run." + ending))
                                 .collect(Collectors.joining(" ")),
@@ -44,8 +45,10 @@ class CertifyIT {
                         "--topology=" + topology,
                         "--exclude-file=" + exclude)
                 .onRack("--rate 100mbit --uplink free --slow 3=40mbit --write-topology", topology)
-                .run()
-                .exits(1);
+                .start();
+        job.awaitOutput("each switch's hosts");
+        assertThat(result().checks()).as("what a job that is killed now leaves").isNotEmpty();
+        job.await().exits(1);
 
         assertThat(exclude).hasContent("node3");
         assertThat(result().findings())
