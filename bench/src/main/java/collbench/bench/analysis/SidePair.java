@@ -131,6 +131,6 @@ final class SidePair {
             Ratio ratio = peers.ratioOf(lone[size]);
             ratios.add(firstIsLone ? ratio.inverse() : ratio);
         }
-        return new SizeBySize(sizes, ratios);
+        return new SizeBySize(sizes, ratios).allowingForScatter();
     }
 }

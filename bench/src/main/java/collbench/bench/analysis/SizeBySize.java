@@ -11,6 +11,30 @@ record SizeBySize(List<Long> sizes, List<Ratio> ratios) implements RatioEvidence
     /** A gap of just the margin is found half of the time. */
     private static final double NINE_IN_TEN = 1.4;
 
+    /** Fewer sizes than this cannot tell scatter from the shape of a curve. */
+    private static final int SIZES_THAT_SHOW_SCATTER = 16;
+
+    /** Two adjacent sizes of a thousand seldom both lie this many deviations out. */
+    private static final double DEVIATIONS = 3;
+
+    private static final double MEDIAN_STEP_IN_DEVIATIONS = 0.954;
+
+    /** Where the ratio jumps about from size to size, the launches were noisier than was assumed, and margins widen. */
+    SizeBySize allowingForScatter() {
+        if (ratios.size() < SIZES_THAT_SHOW_SCATTER) {
+            return this;
+        }
+        double[] steps = IntStream.range(1, ratios.size())
+                .mapToDouble(size -> Math.abs(ratios.get(size).log() - ratios.get(size - 1).log()))
+                .toArray();
+        double least = DEVIATIONS * Robust.median(steps) / MEDIAN_STEP_IN_DEVIATIONS;
+        return new SizeBySize(
+                sizes,
+                ratios.stream()
+                        .map(ratio -> new Ratio(ratio.log(), Math.max(least, ratio.margin())))
+                        .toList());
+    }
+
     @Override
     public Ratio over(SizeRange range) {
         double log = 0;
