@@ -1,7 +1,7 @@
 // AMD SMI in its VERSION: 24 with MI250s behind it, or 26 with MI300s. The types and numbers are those of amdsmi.h.
 #include "monitored_gpus.h"
 
-enum { INVAL = 1, NOT_SUPPORTED = 2, NOT_FOUND = 31 };
+enum { INVAL = 1, NOT_SUPPORTED = 2, NOT_FOUND = 31, NOT_INIT = 32 };
 enum { STRING = VERSION < 26 ? 64 : 256, SHORT_STRING = VERSION < 26 ? 32 : 256 };
 
 typedef union {
@@ -56,9 +56,16 @@ typedef struct {
 #endif
 } Metrics;
 
-int amdsmi_init(uint64_t flags) { return flags == 2 ? 0 : INVAL; }
+static int started;
+
+int amdsmi_init(uint64_t flags) {
+  started = flags == 2;
+  return started ? 0 : INVAL;
+}
 
 int amdsmi_get_lib_version(uint32_t *version) {
+  if (VERSION < 26 && !started)
+    return NOT_INIT;
   *version = VERSION;
   return 0;
 }

@@ -86,12 +86,14 @@ final class AmdSmi implements GpuMonitor {
     }
 
     static Optional<GpuMonitor> find(ManagementLibrary library, PciAddress address) {
+        // ROCm 6 tells not even its version before this.
+        if (!library.call("amdsmi_init", AMDSMI_INIT_AMD_GPUS)) {
+            return Optional.empty();
+        }
         // The first field is the year up to version 25 and the major version since, and both are the file's number.
         int version = library.ask("amdsmi_get_lib_version", answer -> answer.get(JAVA_INT, 0))
                 .orElse(0);
-        if (version < OLDEST_VERSION
-                || version > NEWEST_VERSION
-                || !library.call("amdsmi_init", AMDSMI_INIT_AMD_GPUS)) {
+        if (version < OLDEST_VERSION || version > NEWEST_VERSION) {
             return Optional.empty();
         }
         return library.ask("amdsmi_get_processor_handle_from_bdf", answer -> count(answer, 0), address.packed())
