@@ -18,24 +18,36 @@ public final class RankPort {
     /**
      * Empty if several would do equally.
      *
+     * @param settings of the library, which NCCL also takes from its files
      * @param nccl whether NCCL or RCCL chooses, and not UCX
      * @param gpu its bus id
      */
-    public static Optional<String> of(
-            Sysfs sysfs, Map<String, String> environment, boolean nccl, @Nullable String gpu) {
-        String list = environment.getOrDefault(nccl ? "NCCL_IB_HCA" : "UCX_NET_DEVICES", "all");
+    public static Optional<String> of(Sysfs sysfs, Map<String, String> settings, boolean nccl, @Nullable String gpu) {
+        String list = settings.getOrDefault(nccl ? "NCCL_IB_HCA" : "UCX_NET_DEVICES", "all");
         Optional<Path> gpuPath = Optional.ofNullable(gpu).flatMap(id -> pciPath(sysfs, id));
-        TreeMap<Integer, List<Port>> byNearness = sysfs.ports().stream()
+        List<Port> allowed = sysfs.ports().stream()
                 .filter(port -> port.up() && allows(list, nccl, port))
-                .collect(Collectors.groupingBy(
-                        port -> gpuPath.map(path -> sharedBridges(path, sysfs, port))
-                                .orElse(0),
-                        TreeMap::new,
-                        Collectors.toList()));
+                .toList();
+        TreeMap<Integer, List<Port>> byNearness = (nccl ? ofTheFastestKind(allowed) : allowed)
+                .stream()
+                        .collect(Collectors.groupingBy(
+                                port -> gpuPath.map(path -> sharedBridges(path, sysfs, port))
+                                        .orElse(0),
+                                TreeMap::new,
+                                Collectors.toList()));
         return Optional.ofNullable(byNearness.lastEntry())
                 .map(Map.Entry::getValue)
                 .filter(nearest -> nearest.size() == 1)
                 .map(nearest -> nearest.getFirst().name());
+    }
+
+    /** NCCL goes by bandwidth before nearness, and so passes over a storage adapter. A port that came up slow stays. */
+    private static List<Port> ofTheFastestKind(List<Port> ports) {
+        double most = ports.stream().mapToDouble(Port::rateGbS).max().orElse(0);
+        return ports.stream()
+                .filter(port -> ports.stream()
+                        .anyMatch(fast -> fast.rateGbS() == most && (fast.equals(port) || fast.isLike(port))))
+                .toList();
     }
 
     /** A leading ^ lists those not to use. NCCL takes a name for a prefix, unless the list starts with =. */

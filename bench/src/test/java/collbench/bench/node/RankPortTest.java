@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,5 +46,16 @@ class RankPortTest {
         assertThat(RankPort.of(new Sysfs(root), Map.of(variable, value), variable.startsWith("NCCL"), gpu)
                         .orElse(null))
                 .isEqualTo(port);
+    }
+
+    @Test
+    void ncclPassesOverASlowerKindOfAdapterThatIsNearer() throws IOException {
+        adapter("mlx5_0", "socket0/bridge0/bridge1");
+        adapter("mlx5_1", "socket0/bridge0");
+        link("bus/pci/devices/0000:1b:00.0", "socket0/bridge0/bridge1/gpu");
+        Files.writeString(root.resolve("class/infiniband/mlx5_0/ports/1/rate"), "100 Gb/sec (4X EDR)\n");
+        Files.writeString(root.resolve("class/infiniband/mlx5_1/ports/1/rate"), "400 Gb/sec (4X NDR)\n");
+
+        assertThat(RankPort.of(new Sysfs(root), Map.of(), true, "0000:1b:00")).contains("mlx5_1:1");
     }
 }
