@@ -2,6 +2,7 @@ package collbench.bench.analysis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Evidence about a single launch: a ratio and a margin at each size, which averaging sizes does not narrow. */
 record SizeBySize(List<Long> sizes, List<Ratio> ratios) implements RatioEvidence {
@@ -25,7 +26,8 @@ record SizeBySize(List<Long> sizes, List<Ratio> ratios) implements RatioEvidence
             return this;
         }
         double[] steps = IntStream.range(1, ratios.size())
-                .mapToDouble(size -> Math.abs(ratios.get(size).log() - ratios.get(size - 1).log()))
+                .mapToDouble(size ->
+                        Math.abs(ratios.get(size).log() - ratios.get(size - 1).log()))
                 .toArray();
         double least = DEVIATIONS * Robust.median(steps) / MEDIAN_STEP_IN_DEVIATIONS;
         return new SizeBySize(

@@ -58,8 +58,10 @@ class ComparisonTest {
     void singleLaunchesThatScatterMoreThanWasAssumedRarelyHaveAWinner() {
         ComparisonTrials.Noise wide = random -> _ -> Math.exp(0.15 * random.nextGaussian());
 
-        assertThat(count(100, random -> !groups(1, wide, SAME, random).gaps().isEmpty())).isLessThanOrEqualTo(5);
-        assertThat(count(100, random -> !groups(1, wide, _ -> 3, random).gaps().isEmpty())).isEqualTo(100);
+        assertThat(count(100, random -> !groups(1, wide, SAME, random).gaps().isEmpty()))
+                .isLessThanOrEqualTo(5);
+        assertThat(count(100, random -> !groups(1, wide, _ -> 3, random).gaps().isEmpty()))
+                .isEqualTo(100);
     }
 
     @Test

@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 /** Measures a plan, retests what fails, and holds each figure against its expectation. */
 final class Assessment {
     private static final String TOO_SMALL = "the message is too small to reach the wire rate; raise -e";
+    private static final String TOO_FAST =
+            "it is faster than the ports in sysfs allow, so their rate is no yardstick; give --link-rate";
 
     /** A check that reaches this share of its floor may have met noise, and is given more retests. */
     private static final double NEAR_MISS = 0.7;
@@ -105,7 +107,9 @@ final class Assessment {
         Expectation expected = expectations.apply(probe);
         Boolean passed = null;
         String note = expected.source();
-        if (expected.gbS() != null) {
+        if (reading.gbS() > expected.mostGbS()) {
+            note = TOO_FAST;
+        } else if (expected.gbS() != null) {
             double floorGbS = minEfficiency * expected.gbS();
             boolean tooSmall = reading.gbS() < floorGbS && reading.isTooSmallFor(floorGbS);
             passed = tooSmall ? null : (Boolean) (reading.gbS() >= floorGbS);

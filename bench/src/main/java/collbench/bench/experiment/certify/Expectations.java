@@ -54,7 +54,8 @@ final class Expectations {
         }
         return new Expectation(
                 ofPorts.gbS() / goal.oversubscription(),
-                ofPorts.source() + ", oversubscribed " + Words.plain(goal.oversubscription()) + ":1");
+                ofPorts.source() + ", oversubscribed " + Words.plain(goal.oversubscription()) + ":1",
+                ofPorts.mostGbS());
     }
 
     List<Skip> notTested() {
@@ -106,16 +107,21 @@ final class Expectations {
         if (total(used) == 0) {
             return Expectation.none("sysfs shows the rate of no RDMA port that the job can use" + GIVE_RATE);
         }
+        if (used.stream().anyMatch(port -> port.device().contains("bond"))) {
+            return Expectation.none("sysfs shows the rate of only one link of a bonded port" + GIVE_RATE);
+        }
         int all = alike(typical.ports(), used.getFirst()).size();
         if (used.size() < all && hosts.size() > 1) {
             notTested.add(new Skip(
                     (all - used.size()) + " of a host's " + all + " RDMA ports",
                     "the job's settings leave them out, or it has too few ranks to use them"));
         }
+        double gbS = total(used) / Byte.SIZE;
         return new Expectation(
-                total(used) / Byte.SIZE,
+                gbS,
                 Words.count(used.size(), "port") + " of "
-                        + Words.plain(used.getFirst().rateGbS()) + " Gb/s in sysfs");
+                        + Words.plain(used.getFirst().rateGbS()) + " Gb/s in sysfs",
+                IMPOSSIBLE_EFFICIENCY * gbS);
     }
 
     /**

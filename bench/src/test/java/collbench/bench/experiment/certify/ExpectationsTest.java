@@ -85,9 +85,39 @@ class ExpectationsTest {
         Expectations expectations =
                 of(Network.RDMA, host("a", "GPU", ranks, null, ports, hca), host("b", "GPU", ranks, null, ports, hca));
 
-        assertThat(expectations.of(PAIR)).isEqualTo(new Expectation(gbS, source + " in sysfs"));
+        assertThat(expectations.of(PAIR)).isEqualTo(new Expectation(gbS, source + " in sysfs", 1.1 * gbS));
         assertThat(expectations.notTested().stream().map(Skip::what))
                 .isEqualTo(Stream.ofNullable(notTested).toList());
+    }
+
+    @Test
+    void aBondedPortGivesNoFigure() {
+        List<Port> ports = new SysfsTree(folder)
+                .adapter("mlx5_bond_0", "200 Gb/sec (4X HDR)")
+                .sysfs()
+                .ports();
+
+        assertThat(of(Network.RDMA, host("a", "GPU", 8, null, ports, null), host("b", "GPU", 8, null, ports, null))
+                        .of(PAIR))
+                .isEqualTo(
+                        Expectation.none("sysfs shows the rate of only one link of a bonded port; give --link-rate"));
+    }
+
+    /** The ports carry 400 GB/s, and NVLink between hosts several times that. */
+    @ParameterizedTest
+    @CsvSource({"300, false", "390, true", "430, true", "450,", "2400,"})
+    void whatThePortsCannotHaveCarriedIsNoPass(double gbS, Boolean passed) {
+        List<Port> ports = new SysfsTree(folder).h100().sysfs().ports();
+        Expectations expectations =
+                of(Network.RDMA, host("a", "GPU", 8, null, ports, null), host("b", "GPU", 8, null, ports, null));
+        Fabric.Reading reading = new Fabric.Reading("all_gather", 1L << 32, gbS, Fabric.LONG_ENOUGH_US, 0, 1);
+        Assessment assessment =
+                new Assessment((_, probes) -> probes.stream().map(_ -> reading).toList(), expectations::of, 0.85);
+        Rack rack = new Rack(List.of("a", "b"), 1, Map.of());
+
+        assessment.run(rack, Plan.of(rack), () -> {});
+
+        assertThat(assessment.checks()).extracting(Check::passed).containsExactly(passed, passed);
     }
 
     @Test
