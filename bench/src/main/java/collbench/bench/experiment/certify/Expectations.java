@@ -24,6 +24,8 @@ final class Expectations {
     /** Clocks and rounded rates account for less. */
     private static final double IMPOSSIBLE_EFFICIENCY = 1.1;
 
+    private static final double UNLIKELY_EFFICIENCY = 2;
+
     private static final String GIVE_RATE = "; give --link-rate";
     private static final String GIVE_FIGURE = "; give --host-figures";
 
@@ -62,7 +64,7 @@ final class Expectations {
         return notTested;
     }
 
-    /** If a host has received more than its ports can carry. */
+    /** If a host has received more than its ports can carry, or its figure is too low to test anything. */
     Optional<String> warning(List<Check> checks) {
         Double rateGbS = ofPorts.gbS();
         return checks.stream()
@@ -70,7 +72,15 @@ final class Expectations {
                 .max(Comparator.comparingDouble(Check::measuredGbS))
                 .filter(check -> rateGbS != null && check.measuredGbS() > IMPOSSIBLE_EFFICIENCY * rateGbS)
                 .map(check -> check.title() + " reached " + Words.plain(check.measuredGbS()) + " GB/s, more than "
-                        + ofPorts.source() + " can carry: the rate is too low, or the data took another way");
+                        + ofPorts.source() + " can carry: the rate is too low, or the data took another way")
+                .or(() -> checks.stream()
+                        .filter(check -> check.scope() == Check.Scope.HOST
+                                && check.expectedGbS() != null
+                                && check.efficiency() > UNLIKELY_EFFICIENCY)
+                        .findFirst()
+                        .map(check -> check.title() + " reached " + Words.plain(check.measuredGbS())
+                                + " GB/s, far above the expected " + Words.plain(check.expectedGbS())
+                                + ": is that figure in GB/s, and for this hardware?"));
     }
 
     /** Of each model, since a GPU must not be excused by the links that it has lost. */

@@ -98,18 +98,11 @@ record EarlierRun(Path file, RunResult run) {
     }
 
     private boolean isWhole() {
-        int sizes = sizesBytes().size();
-        return sizes > 0
+        return !sizesBytes().isEmpty()
                 && !survey().pairs().isEmpty()
                 && survey().pairs().stream()
-                        .allMatch(pair -> pair.timeUs().size() == sizes
-                                && pair.slowdown().size() == sizes
-                                && Stream.concat(pair.timeUs().stream(), pair.slowdown().stream())
-                                        .allMatch(value -> value != null && value > 0)
-                                && pair.ranks().size() == 2
-                                && pair.ranks().stream()
-                                        .allMatch(rank -> rank >= 0
-                                                && rank < run.devices().size()));
+                        .flatMap(pair -> Stream.concat(pair.timeUs().stream(), pair.slowdown().stream()))
+                        .allMatch(value -> value != null && value > 0);
     }
 
     /** What sets the times by design. The hosts may be others, and a change of transport is what is looked for. */

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -146,6 +147,16 @@ class ExpectationsTest {
 
         assertThat(Words.plain(found.gbS())).isEqualTo(Words.plain(gbS));
         assertThat(found.source()).contains(source);
+    }
+
+    @Test
+    void aFigureFarBelowWhatWasMeasuredIsDoubted() {
+        Expectations expectations = of(Network.RDMA, host("a", "GPU", 8, null, List.of(), null));
+        DoubleFunction<List<Check>> expecting = gbS -> List.of(
+                new Check(Check.Scope.HOST, "a", List.of("a"), "all_gather", 1 << 30, 360, gbS, "ours", true, 0, null));
+
+        assertThat(expectations.warning(expecting.apply(0.36)).orElseThrow()).contains("far above the expected 0.36");
+        assertThat(expectations.warning(expecting.apply(300))).isEmpty();
     }
 
     @Test

@@ -48,8 +48,9 @@ class EarlierRunTest {
     @CsvSource(delimiter = '|', textBlock = """
             "survey"         | "other"          | not the result of one finished locate
             "memory": "host" | "memory": "cuda" | with mpi, cuda memory and 1 rank a host, but this job has mpi, host
-            [3.032,24.612]   | [3.032]          | damaged
-            [0,2]            | [0,9]            | damaged
+            [3.032,24.612]   | [3.032]          | is missing or invalid
+            [3.032,24.612]   | [3.032,0]        | damaged
+            [0,2]            | [0,9]            | is missing or invalid
             """)
     void oneThatCannotBeComparedIsRefused(String text, String changed, String cause, @TempDir Path folder)
             throws IOException {
