@@ -206,7 +206,31 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>shares-the-machine</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>two-at-once</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>shares-the-machine</groups>
+              <forkCount>2</forkCount>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract on every backend and binding that needs no GPU. */
+@Tag(Launch.SHARES_THE_MACHINE)
 class ContractIT {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5})

@@ -8,6 +8,7 @@ import collbench.bench.report.Axis.Scale;
 import collbench.bench.report.Block.Line;
 import collbench.bench.report.Block.LineChart;
 import collbench.bench.testing.Browser;
+import collbench.bench.testing.Launch;
 import collbench.bench.testing.MadeUp;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
@@ -22,6 +23,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The page in a real browser. {@code probe.js} does the looking. */
+@Tag(Launch.SHARES_THE_MACHINE)
 class HtmlReportIT {
     private static final String MARKUP = "</script><img src=x onerror=alert(1)>\"'";
 

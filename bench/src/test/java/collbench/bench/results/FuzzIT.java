@@ -8,16 +8,19 @@ import static collbench.bench.results.Logs.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.testing.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs Jazzer on {@link ReaderFuzzer}: briefly and with a fixed seed, or for {@code -Dfuzz.seconds} with a new one. */
+@Tag(Launch.SHARES_THE_MACHINE)
 class FuzzIT {
     private static final Path WORK = Path.of("target/fuzz").toAbsolutePath();
 

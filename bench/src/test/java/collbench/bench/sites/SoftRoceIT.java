@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Real RDMA verbs without an adapter: an emulated machine whose kernel has Soft-RoCE. It shows that the data is right and
  * that the evidence is read. Its timings mean nothing.
  */
+@Tag(Launch.SHARES_THE_MACHINE)
 class SoftRoceIT {
     /** UCX may fall back to TCP but not to shared memory, as between two hosts. Its check of the address drops all of Soft-RoCE's datagrams. */
     private static final String JOB = """

@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator gets from {@code scripts/dist}. */
+@Tag(Launch.SHARES_THE_MACHINE)
 class TarballIT {
     private static final String MPIRUN = "mpirun --oversubscribe --bind-to none -np 2";
 

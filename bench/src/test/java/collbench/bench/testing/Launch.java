@@ -19,6 +19,9 @@ public final class Launch {
     public static final Path JAR =
             Path.of(System.getProperty("collbench.jar", "target/bench.jar")).toAbsolutePath();
 
+    /** The tag of tests that neither look at times nor at what else runs, and so run two at once. */
+    public static final String SHARES_THE_MACHINE = "shares-the-machine";
+
     public static final String JAVA = System.getProperty("java.home") + "/bin/java";
 
     private final List<String> arguments;
@@ -135,6 +138,10 @@ public final class Launch {
     }
 
     public Outcome run() {
+        // mpirun waits for seconds after any status but 0. Only a fault injected into one rank needs that time.
+        if (!program.contains("-cp")) {
+            environment.putIfAbsent("OMPI_MCA_odls_base_sigkill_timeout", "0");
+        }
         return start().await();
     }
 
