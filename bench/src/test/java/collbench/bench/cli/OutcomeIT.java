@@ -286,7 +286,7 @@ class OutcomeIT {
                         .findFirst()
                         .orElse("pass"))
                 .isEqualTo(kind);
-        assertThat(read("run.csv").lines().skip(1)).allMatch(row -> row.endsWith("," + verdict));
+        assertThat(read("run.csv").lines().skip(1)).allMatch(row -> row.contains("," + verdict + ","));
         assertThat(read("run.md")).startsWith("# collbench: " + verdict).contains(cause);
         assertThat(read("run.hlog")).contains("Verdict: " + verdict);
         assertThat(read("run.prom")).containsPattern("collbench_check_failed\\{.*} " + (failed ? 1 : 0));

@@ -67,7 +67,7 @@ class OutputIT {
                 .last()
                 .asString()
                 .startsWith("1,collbench,2,all_reduce,library,float,sum,-1,2097152,")
-                .endsWith(",bandwidth FAILED,shared_memory,pass");
+                .contains(",bandwidth FAILED,shared_memory,pass,");
         try (HistogramLogReader log =
                 new HistogramLogReader(folder.resolve("run.hlog").toFile())) {
             for (Point point : points) {
