@@ -1,6 +1,6 @@
 package collbench.bench.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static collbench.bench.report.Gauges.label;
 
 import collbench.bench.analysis.CheckStatus;
 import collbench.bench.analysis.Judgement;
@@ -9,8 +9,6 @@ import collbench.bench.analysis.Series;
 import collbench.bench.analysis.VisibleSlowdown;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
@@ -18,29 +16,32 @@ import java.util.function.ToDoubleFunction;
 /** Verdicts for the node exporter's textfile collector. No label changes from night to night. */
 public final class PrometheusText {
     private final List<Judgement> judgements;
-    private final StringBuilder text = new StringBuilder();
+    private final Gauges gauges;
 
-    private PrometheusText(List<Judgement> judgements) {
+    private PrometheusText(List<Judgement> judgements, Gauges gauges) {
         this.judgements = judgements;
+        this.gauges = gauges;
     }
 
     public static void write(List<Judgement> judgements, OutputStream out) throws IOException {
-        out.write(new PrometheusText(judgements).render().getBytes(UTF_8));
+        Gauges gauges = new Gauges("");
+        add(judgements, gauges);
+        gauges.write(out);
     }
 
-    private String render() {
+    static void add(List<Judgement> judgements, Gauges gauges) {
+        new PrometheusText(judgements, gauges).addAll();
+    }
+
+    private void addAll() {
         perRun(
                 "collbench_check_failed",
                 "1 if the last run regressed or failed.",
                 run -> run.verdict().isBad() ? 1 : 0);
-        declare("collbench_check_verdict", "1 for the verdict on the last run, 0 for the others.");
+        gauges.declare("collbench_check_verdict", "1 for the verdict on the last run, 0 for the others.");
         for (Judgement run : judgements) {
             for (CheckStatus verdict : CheckStatus.values()) {
-                sample(
-                        "collbench_check_verdict",
-                        run,
-                        label("verdict", verdict.label()),
-                        run.verdict() == verdict ? 1 : 0);
+                sample(run, label("verdict", verdict.label()), run.verdict() == verdict ? 1 : 0);
             }
         }
         perRun("collbench_last_run_timestamp_seconds", "When the last run started.", run ->
@@ -50,12 +51,12 @@ public final class PrometheusText {
                 "collbench_retests",
                 "Launches that measured its suspect sizes again.",
                 run -> run.night().retestCount());
-        declare("collbench_visible_slowdown_ratio", "The smallest ratio of times that would have shown.");
+        gauges.declare("collbench_visible_slowdown_ratio", "The smallest ratio of times that would have shown.");
         for (Judgement run : judgements) {
             VisibleSlowdown visible = run.visible();
             if (visible != null) {
-                sample("collbench_visible_slowdown_ratio", run, label("sizes", "all"), visible.allSizes());
-                sample("collbench_visible_slowdown_ratio", run, label("sizes", "one"), visible.oneSize());
+                sample(run, label("sizes", "all"), visible.allSizes());
+                sample(run, label("sizes", "one"), visible.oneSize());
             }
         }
         perPoint(
@@ -67,16 +68,15 @@ public final class PrometheusText {
                 "Bus bandwidth, as nccl-tests defines it.",
                 (run, point) -> run.night().busbwGbS(point) * 1e9);
         perPoint("collbench_time_ratio", "Time over the usual time.", (run, point) -> run.timeRatios()[point]);
-        return text.toString();
     }
 
     private void perRun(String name, String help, ToDoubleFunction<Judgement> value) {
-        declare(name, help);
-        judgements.forEach(run -> sample(name, run, "", value.applyAsDouble(run)));
+        gauges.declare(name, help);
+        judgements.forEach(run -> sample(run, "", value.applyAsDouble(run)));
     }
 
     private void perPoint(String name, String help, BiFunction<Judgement, Integer, Double> value) {
-        declare(name, help);
+        gauges.declare(name, help);
         for (Judgement run : judgements) {
             for (int point = 0; point < run.night().keys().size(); point++) {
                 PointKey key = run.night().keys().get(point);
@@ -88,32 +88,12 @@ public final class PrometheusText {
                         + label("root", series.root())
                         + label("in_place", series.inPlace())
                         + label("bytes", key.bytes());
-                sample(name, run, labels, value.apply(run, point));
+                sample(run, labels, value.apply(run, point));
             }
         }
     }
 
-    private void declare(String name, String help) {
-        text.append("# HELP " + name + " " + help + "\n# TYPE " + name + " gauge\n");
-    }
-
-    private void sample(String name, Judgement run, String labels, double value) {
-        if (Double.isFinite(value)) {
-            String number = new BigDecimal(value, new MathContext(12))
-                    .stripTrailingZeros()
-                    .toPlainString();
-            text.append(
-                    name + "{" + (label("setup", run.night().setup()) + labels).substring(1) + "} " + number + "\n");
-        }
-    }
-
-    /** With a comma before it. */
-    static String label(String name, Object value) {
-        return "," + name + "=\""
-                + Templates.printable(value.toString())
-                        .replace("\\", "\\\\")
-                        .replace("\"", "\\\"")
-                        .replace("\n", "\\n")
-                + "\"";
+    private void sample(Judgement run, String labels, double value) {
+        gauges.sample(label("setup", run.night().setup()) + labels, value);
     }
 }

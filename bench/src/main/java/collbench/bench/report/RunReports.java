@@ -1,16 +1,21 @@
 package collbench.bench.report;
 
+import static collbench.bench.report.Gauges.label;
+import static java.util.Objects.requireNonNull;
+
 import collbench.bench.analysis.Comparison;
 import collbench.bench.analysis.Grouping;
 import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.analysis.RunSummary;
 import collbench.core.result.RunResult;
+import collbench.core.result.Suspect;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 
 /** The verdict formats for a run's own {@code --output}, which has no history to judge by. */
 public final class RunReports {
@@ -34,7 +39,28 @@ public final class RunReports {
     }
 
     public static void prometheus(List<RunResult> runs, OutputStream out) throws IOException {
-        PrometheusText.write(judged(runs), out);
+        Gauges gauges = new Gauges("");
+        addVerdicts(runs, gauges);
+        runs.stream().filter(run -> run.survey() != null).forEach(run -> addSuspects(run, gauges));
+        gauges.write(out);
+    }
+
+    static void addVerdicts(List<RunResult> runs, Gauges gauges) {
+        PrometheusText.add(judged(runs), gauges);
+    }
+
+    private static void addSuspects(RunResult run, Gauges gauges) {
+        gauges.declare(
+                "collbench_locate_slowdown_ratio", "For each part that is blamed, its time over the typical one.");
+        for (Suspect suspect : requireNonNull(run.suspects())) {
+            gauges.sample(
+                    label("kind", suspect.kind().name().toLowerCase(Locale.ROOT))
+                            + label("part", suspect.title())
+                            + label(
+                                    "host",
+                                    suspect.withinOneHost() ? suspect.hosts().getFirst() : ""),
+                    suspect.slowdown());
+        }
     }
 
     private static List<Judgement> judged(List<RunResult> runs) {

@@ -1,7 +1,6 @@
 package collbench.bench.report;
 
-import static collbench.bench.report.PrometheusText.label;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static collbench.bench.report.Gauges.label;
 import static java.util.Objects.requireNonNull;
 
 import collbench.bench.text.Words;
@@ -13,6 +12,7 @@ import collbench.core.result.Verdict;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -57,21 +57,25 @@ final class SheetReports {
                 name, verdict == Verdict.FAIL ? List.of(failure) : List.of(), detail, verdict == Verdict.UNKNOWN);
     }
 
-    /** After the metrics that every run has. */
+    /** After the metrics that every run has. Each names the rack, so that several racks' files can lie side by side. */
     static void prometheus(RunResult run, OutputStream out) throws IOException {
-        RunReports.prometheus(List.of(run), out);
         Certificate certificate = requireNonNull(run.certificate());
-        StringBuilder text = new StringBuilder();
+        String firstHost = certificate.inventory().stream()
+                .map(Certificate.Host::name)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        Gauges gauges = new Gauges(label("rack", run.labels().getOrDefault("rack", firstHost)));
+        RunReports.addVerdicts(List.of(run), gauges);
         Function<Check, String> labels = check -> label("scope", check.scope().label()) + label("check", check.title());
         gauge(
-                text,
+                gauges,
                 "measured_bytes_per_second",
                 "What a check measured.",
                 run.allChecks(),
                 labels,
                 check -> check.measuredGbS() * 1e9);
         gauge(
-                text,
+                gauges,
                 "expected_bytes_per_second",
                 "What it was held against.",
                 run.allChecks().stream()
@@ -80,32 +84,30 @@ final class SheetReports {
                 labels,
                 check -> requireNonNull(check.expectedGbS()) * 1e9);
         gauge(
-                text,
+                gauges,
                 "passed",
                 "1 if it passed and 0 if it failed; absent if that cannot be told.",
                 requireNonNull(run.checks()),
                 labels,
                 check -> check.verdict() == Verdict.PASS ? 1 : 0);
         gauge(
-                text,
+                gauges,
                 "host_slow",
                 "1 for a host with a fault of its own.",
                 certificate.inventory(),
                 host -> label("host", host.name()),
                 host -> certificate.slowHosts().contains(host.name()) ? 1 : 0);
-        out.write(text.toString().getBytes(UTF_8));
+        gauges.write(out);
     }
 
     private static <T> void gauge(
-            StringBuilder text,
+            Gauges gauges,
             String ending,
             String help,
             List<T> items,
             Function<T, String> labels,
             ToDoubleFunction<T> value) {
-        String name = "collbench_certify_" + ending;
-        text.append("# HELP " + name + " " + help + "\n# TYPE " + name + " gauge\n");
-        items.forEach(item -> text.append(
-                name + "{" + labels.apply(item).substring(1) + "} " + Math.round(value.applyAsDouble(item)) + "\n"));
+        gauges.declare("collbench_certify_" + ending, help);
+        items.forEach(item -> gauges.sample(labels.apply(item), value.applyAsDouble(item)));
     }
 }

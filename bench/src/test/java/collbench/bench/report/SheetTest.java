@@ -42,6 +42,7 @@ class SheetTest {
         run.startTime = "2026-01-02T03:04:05.678Z";
         run.findings.add(new Finding(Finding.Kind.SLOW, "host " + ODD_HOST + " is slow"));
         run.verdict = Verdict.FAIL;
+        run.labels.put("rack", "r12");
         run.skipped.add(new Skip("the bisection", "it needs 4 hosts"));
         run.checks = List.of(pair("n2", 380, true), pair(ODD_HOST, 339.9, false));
         run.certificate = new Certificate(
@@ -130,11 +131,11 @@ class SheetTest {
         assertThat(Stream.of("tests", "failures", "skipped").map(suite::getAttribute))
                 .containsExactly("5", "2", "2");
         assertThat(text("prom"))
-                .containsPattern("collbench_check_failed\\{.*} 1\n")
+                .containsPattern("collbench_check_failed\\{rack=\"r12\",.*} 1\n")
                 .contains(
-                        "collbench_certify_measured_bytes_per_second{scope=\"pair\",check=\"pair n1, n2\"} 380000000000\n",
-                        "collbench_certify_host_slow{host=\"<b>n|\\\"3\"} 1\n")
-                .doesNotContain("passed{scope=\"host\"");
+                        "collbench_certify_measured_bytes_per_second{rack=\"r12\",scope=\"pair\",check=\"pair n1, n2\"} 380000000000\n",
+                        "collbench_certify_host_slow{rack=\"r12\",host=\"<b>n|\\\"3\"} 1\n")
+                .doesNotContain("passed{rack=\"r12\",scope=\"host\"");
     }
 
     @Test

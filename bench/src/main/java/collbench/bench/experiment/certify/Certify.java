@@ -100,6 +100,9 @@ public final class Certify implements Experiment {
         listener.event(new RunEvent.Line("# collbench certify: " + Words.count(hostOfRank.size(), "rank") + " on "
                 + Words.count(hosts.size(), "host") + ", " + run.backend() + " over " + run.transport() + ", "
                 + run.memory() + " memory, network " + network.label()));
+        if (goal.linkRateGbS().isPresent() && hosts.size() == 1) {
+            listener.warning("--link-rate was not used: the job has one host, so no data crosses a port");
+        }
         Plan plan = Plan.of(rack);
         Expectations expectations = new Expectations(goal, figures, rack, hosts, network, onGpus(session));
         Assessment assessment = new Assessment(fabric, expectations::of, goal.minEfficiency());

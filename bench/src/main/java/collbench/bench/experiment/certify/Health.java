@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /** The part of the verdict that is not speed: error counters that move, and what {@code doctor} finds. */
 final class Health {
-    private record OfWorker(int rank, List<String> gpuErrors, Checkup checkup) {}
+    private record OfWorker(int rank, List<String> gpuErrors, List<String> corrected, Checkup checkup) {}
 
     private final Session session;
     private final PortWatch ports;
@@ -53,12 +53,23 @@ final class Health {
     void conclude(List<String> hostOfRank, List<Equipment> hosts, RunListener listener) {
         session.progress().phase("running doctor's checks");
         List<PortCounters> counters = session.gather(ports.moved(Libc.hostname()));
-        List<String> gpuErrors = gpuErrors();
+        List<String> gpuErrors = new ArrayList<>();
+        List<String> corrected = new ArrayList<>();
+        gpus.forEach((busId, gpu) -> gpu.read()
+                .errorsSince(requireNonNull(atStart.get(busId)))
+                .forEach((name, moved) -> {
+                    if (GpuReading.isCorrected(name)) {
+                        corrected.add("errors were corrected on GPU " + busId + ": " + name + " +" + moved);
+                    } else {
+                        gpuErrors.add(
+                                "an error counter of GPU " + busId + " moved during the run: " + name + " +" + moved);
+                    }
+                }));
         Checkup checkup = session.firstOfHost()
                 ? Checkup.ofThisProcess(session.selection().options().mpiLibrary())
                 : new Checkup(List.of(), List.of(), Map.of());
         List<OfWorker> workers =
-                session.gather(List.of(new OfWorker(session.world().rank(0), gpuErrors, checkup)));
+                session.gather(List.of(new OfWorker(session.world().rank(0), gpuErrors, corrected, checkup)));
         if (!session.leads()) {
             return;
         }
@@ -76,21 +87,9 @@ final class Health {
                                         .stream())
                 .flatMap(texts -> texts)
                 .forEach(text -> listener.finding(new Finding(Finding.Kind.FAULT, text)));
+        byText(workers, OfWorker::corrected, hostOfRank).forEach(listener::warning);
         byText(workers, worker -> worker.checkup.remarks(), hostOfRank).forEach(listener::warning);
         session.record(result -> result.skipped.addAll(unseen(hosts, counters)));
-    }
-
-    private List<String> gpuErrors() {
-        List<String> faults = new ArrayList<>();
-        gpus.forEach((busId, gpu) -> gpu.read()
-                .errorsSince(requireNonNull(atStart.get(busId)))
-                .forEach((name, moved) -> {
-                    if (!GpuReading.isCorrected(name)) {
-                        faults.add(
-                                "an error counter of GPU " + busId + " moved during the run: " + name + " +" + moved);
-                    }
-                }));
-        return faults;
     }
 
     private static Stream<String> lostLinks(List<Equipment> hosts) {

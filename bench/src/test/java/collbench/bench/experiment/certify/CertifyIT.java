@@ -67,6 +67,7 @@ class CertifyIT {
                 .contains("pair", "switch", "bisection", "all hosts");
         endings.forEach(
                 ending -> assertThat(folder.resolve("run." + ending)).content().contains("node3", "fail"));
+        assertThat(folder.resolve("run.prom")).content().contains("host_slow{rack=\"node1\",host=\"node3\"} 1");
     }
 
     /** A host's ranks share its link, and what they could send each other must not count. */
@@ -114,7 +115,8 @@ class CertifyIT {
     @Test
     void whatIsWrongBesidesSpeedFailsTheRack() {
         SysfsTree sysfs = new SysfsTree(folder.resolve("sys")).h100().down("mlx5_4");
-        Launch launch = certify("--backend rccl -e 64K").ranks(2).env("STAND_IN_SICK_GPU", 1);
+        Launch launch =
+                certify("--backend rccl -e 64K --link-rate 400G").ranks(2).env("STAND_IN_SICK_GPU", 1);
 
         StandIn.HOST_HIP.in(sysfs.in(launch)).run().exits(1);
 
@@ -123,6 +125,9 @@ class CertifyIT {
                         .map(Finding::text)
                         .collect(Collectors.joining("\n")))
                 .contains("port mlx5_4:1 is down", "link_errors +", "xGMI up, where others have");
+        assertThat(result().warnings())
+                .anyMatch(text -> text.contains("errors were corrected") && text.contains("ecc_corrected +"))
+                .anyMatch(text -> text.contains("--link-rate was not used"));
         assertThat(result().allChecks().getFirst().expectedFrom()).contains("1 xGMI", "as the driver reports");
     }
 

@@ -44,12 +44,15 @@ class LocateIT {
 
     @Test
     void namesTheSlowHostEverywhere() {
-        Outcome outcome = onRack("--rate 400mbit --slow 3=50mbit").exits(1);
+        Path metrics = folder.resolve("locate.prom");
+        Outcome outcome =
+                onRack("--rate 400mbit --slow 3=50mbit", "--output", metrics).exits(1);
 
         assertThat(outcome.out()).contains("# round 1: ", "Slow: host node3: ");
         assertThat(Outcome.result(json()).suspects()).extracting(Suspect::title).containsExactly("host node3");
         assertThat(json()).content().containsIgnoringWhitespaces("\"kind\": \"host\", \"hosts\": [\"node3\"]");
         assertThat(excluded()).hasContent("node3");
+        assertThat(metrics).content().contains("slowdown_ratio{kind=\"host\",part=\"host node3\",host=\"node3\"} ");
 
         Path page = folder.resolve("report.html");
         InProcess.bench("report", json(), "--output", page).exits(0);
