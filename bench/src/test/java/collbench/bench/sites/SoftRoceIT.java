@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import collbench.bench.testing.ClassArchive;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
@@ -37,10 +38,10 @@ class SoftRoceIT {
                 "$@" >$name.out 2>$name.err
                 echo $? >$name.status
             }
-            step up mpirun -np 2 "$java" -jar "$jar" $sweep --output up.json
-            step doctor "$java" -jar "$jar" doctor
+            step up mpirun -np 2 "$java" $flags -jar "$jar" $sweep --output up.json
+            step doctor "$java" $flags -jar "$jar" doctor
             ip link set fabric down
-            step down mpirun -np 2 "$java" -jar "$jar" $sweep
+            step down mpirun -np 2 "$java" $flags -jar "$jar" $sweep
             """;
 
     @TempDir
@@ -51,7 +52,10 @@ class SoftRoceIT {
         Programs.require("qemu-system-x86_64");
         Path kernel = Path.of("../.deps/guest-kernel");
         assumeTrue("true".equals(System.getenv("CI")) || Files.exists(kernel), "there is no guest kernel");
-        Files.writeString(folder.resolve("job.sh"), "java='" + Launch.JAVA + "' jar='" + Launch.JAR + "'\n" + JOB);
+        Files.writeString(
+                folder.resolve("job.sh"),
+                "java='%s' flags='%s' jar='%s'\n%s"
+                        .formatted(Launch.JAVA, String.join(" ", ClassArchive.FLAGS), Launch.JAR, JOB));
 
         Launch.bench("", kernel, folder)
                 .program("src/test/sh/soft-roce-guest")

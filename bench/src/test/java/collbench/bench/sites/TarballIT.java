@@ -23,6 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 class TarballIT {
     private static final String MPIRUN = "mpirun --oversubscribe --bind-to none -np 2";
 
+    /** Most of an acceptance run on two cores is compiling. One test keeps the optimising compiler. */
+    private static final String QUICK = "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1 ";
+
     @TempDir
     Path folder;
 
@@ -122,7 +125,7 @@ class TarballIT {
 
     @Test
     void acceptanceFailsWithTheCauseAndGoesOn() {
-        assertThat(acceptance("env OMPI_MCA_pml=ob1", "--transport ucx")
+        assertThat(acceptance("env " + QUICK + "OMPI_MCA_pml=ob1", "--transport ucx")
                         .exits(1)
                         .out())
                 .contains("FAILED  transport", "FAILED  contract", "is using ob1", "passed  overhead");
@@ -133,7 +136,8 @@ class TarballIT {
         SysfsTree node = new SysfsTree(folder.resolve("sys"))
                 .adapter("mlx5_0", "400 Gb/sec (4X NDR)")
                 .down("mlx5_0");
-        String launcher = "env UCX_TLS=tcp,self JAVA_TOOL_OPTIONS=-Dcollbench.sysfs=" + node.root() + " " + MPIRUN;
+        String launcher =
+                "env " + QUICK + "UCX_TLS=tcp,self JAVA_TOOL_OPTIONS=-Dcollbench.sysfs=" + node.root() + " " + MPIRUN;
 
         assertThat(acceptance(launcher, "--transport ucx").exits(1).out())
                 .contains("FAILED  transport", "--network rdma was asked for", "mlx5_0:1 is down");
@@ -141,7 +145,7 @@ class TarballIT {
 
     @Test
     void acceptancePassesOnGpus() {
-        String launcher = "env LD_LIBRARY_PATH=" + StandIn.HOST_CUDA.file("lib") + " " + MPIRUN;
+        String launcher = "env " + QUICK + "LD_LIBRARY_PATH=" + StandIn.HOST_CUDA.file("lib") + " " + MPIRUN;
 
         assertThat(acceptance(launcher, "-g 1").exits(0).out()).contains("passed  contract", "2 ranks, nccl");
     }

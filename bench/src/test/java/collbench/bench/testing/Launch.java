@@ -31,6 +31,7 @@ public final class Launch {
     private final List<String> javaFlags = new ArrayList<>();
     private List<String> program = List.of("-jar", JAR.toString());
     private String java = JAVA;
+    private boolean usualJvm = true;
     private Duration limit = Duration.ofMinutes(3);
 
     private Launch(List<String> arguments) {
@@ -98,6 +99,7 @@ public final class Launch {
 
     public Launch java(String executable) {
         java = executable;
+        usualJvm = false;
         return this;
     }
 
@@ -113,7 +115,7 @@ public final class Launch {
 
     /** Another program, such as a script that starts the jar, in place of {@code java -jar bench.jar}. */
     public Launch program(Object executable, Object... firstArguments) {
-        java = executable.toString();
+        java(executable.toString());
         program = Arrays.stream(firstArguments).map(Object::toString).toList();
         return this;
     }
@@ -147,7 +149,9 @@ public final class Launch {
 
     public Running start() {
         try {
-            List<String> command = Stream.of(launcher, prefix, List.of(java), javaFlags, program, arguments)
+            // A test that chooses the JVM or its flags gets just what it chose.
+            List<String> flags = usualJvm && javaFlags.isEmpty() ? ClassArchive.FLAGS : javaFlags;
+            List<String> command = Stream.of(launcher, prefix, List.of(java), flags, program, arguments)
                     .flatMap(List::stream)
                     .toList();
             Path out = Files.createTempFile("collbench", ".out");

@@ -1,0 +1,40 @@
+package collbench.bench.testing;
+
+import java.io.File;
+import java.util.List;
+
+/**
+ * The jar's classes, parsed ahead of time, which takes a quarter off each of the hundreds of launches. The manual's
+ * commands, the scripts and the tarball start without it, as users' jobs do.
+ */
+public final class ClassArchive {
+    private static final File ARCHIVE = new File(Launch.JAR + ".jsa");
+
+    /** None unless the build asks for it, since making it takes longer than a single test gains. */
+    public static final List<String> FLAGS = Boolean.getBoolean("collbench.archive") ? make() : List.of();
+
+    private ClassArchive() {}
+
+    private static List<String> make() {
+        if (ARCHIVE.lastModified() < Launch.JAR.toFile().lastModified()) {
+            // Two test JVMs may get here at once.
+            String own = Launch.JAR + "." + ProcessHandle.current().pid();
+            Launch.bench("all_reduce,all_gather --backend mpi -b 8 -e 8 -n 1 --output", own + ".json")
+                    .program(Launch.JAVA, "-XX:DumpLoadedClassList=" + own + ".classes", "-jar", Launch.JAR)
+                    .ranks(1)
+                    .run()
+                    .exits(0);
+            Launch.bench("-Xshare:dump -XX:+UseSerialGC -cp", Launch.JAR)
+                    .program(
+                            Launch.JAVA,
+                            "-XX:SharedClassListFile=" + own + ".classes",
+                            "-XX:SharedArchiveFile=" + own + ".jsa")
+                    .run()
+                    .exits(0);
+            if (!new File(own + ".jsa").renameTo(ARCHIVE)) {
+                throw new IllegalStateException("cannot write " + ARCHIVE);
+            }
+        }
+        return List.of("-XX:SharedArchiveFile=" + ARCHIVE);
+    }
+}
