@@ -24,7 +24,7 @@ public final class ClassArchive {
                     .ranks(1)
                     .run()
                     .exits(0);
-            Launch.bench("-Xshare:dump -XX:+UseSerialGC -cp", Launch.JAR)
+            Launch.bench("-Xshare:dump -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp", Launch.JAR)
                     .program(
                             Launch.JAVA,
                             "-XX:SharedClassListFile=" + own + ".classes",
@@ -35,6 +35,7 @@ public final class ClassArchive {
                 throw new IllegalStateException("cannot write " + ARCHIVE);
             }
         }
-        return List.of("-XX:SharedArchiveFile=" + ARCHIVE);
+        // The launcher's JVM has other flags than the one that it starts, and would say so on standard output.
+        return List.of("-XX:SharedArchiveFile=" + ARCHIVE, "-Xlog:cds=off,aot=off");
     }
 }

@@ -45,6 +45,8 @@ class WatchdogIT {
     @Test
     void aStoppedFirstRankIsNamedByAnotherAndItsFileSaysIncomplete() {
         assertThat(interrupt(2, "STOP", 0).exits(4).messages())
+                // mpirun wakes the stopped rank to end it, and it may get as far as saying so.
+                .filteredOn(message -> !message.endsWith("the job was ended from outside"))
                 .singleElement()
                 .asString()
                 .contains("missing: rank 0 on ");
