@@ -93,7 +93,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dcollbench.archive=true</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dcollbench.quickStart=true</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>

@@ -52,6 +52,7 @@ class JvmFlagsIT {
 
     private static Launch sweep(Object... more) {
         return Launch.bench("all_reduce --backend threads -b 8 -e 8 -n 1 --tail-samples 0", more)
+                .asUsersDo()
                 .env("JAVA_TOOL_OPTIONS", "-XX:+PrintFlagsFinal");
     }
 

@@ -89,7 +89,7 @@ class SignalsIT {
     }
 
     private static Launch gpu() {
-        return HOST_CUDA.in(Launch.bench(QUICK + "-g 1"));
+        return HOST_CUDA.in(Launch.bench(QUICK + "-g 1").asUsersDo());
     }
 
     private static Launch withPlugin(String does, Launch launch) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import collbench.bench.testing.ClassArchive;
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
+import collbench.bench.testing.QuickStart;
 import collbench.core.result.Network;
 import collbench.core.result.RunResult;
 import java.io.IOException;
@@ -55,7 +55,7 @@ class SoftRoceIT {
         Files.writeString(
                 folder.resolve("job.sh"),
                 "java='%s' flags='%s' jar='%s'\n%s"
-                        .formatted(Launch.JAVA, String.join(" ", ClassArchive.FLAGS), Launch.JAR, JOB));
+                        .formatted(Launch.JAVA, String.join(" ", QuickStart.FLAGS), Launch.JAR, JOB));
 
         Launch.bench("", kernel, folder)
                 .program("src/test/sh/soft-roce-guest")

@@ -103,6 +103,11 @@ public final class Launch {
         return this;
     }
 
+    /** Without {@link QuickStart}, for a test of the JVM itself or of accuracy. */
+    public Launch asUsersDo() {
+        return java(JAVA);
+    }
+
     public Launch javaFlag(String flag) {
         javaFlags.add(flag);
         return this;
@@ -149,9 +154,11 @@ public final class Launch {
 
     public Running start() {
         try {
-            // A test that chooses the JVM or its flags gets just what it chose.
-            List<String> flags = usualJvm && javaFlags.isEmpty() ? ClassArchive.FLAGS : javaFlags;
-            List<String> command = Stream.of(launcher, prefix, List.of(java), flags, program, arguments)
+            // A test that chooses the JVM, or other flags than properties, gets just what it chose.
+            List<String> quick = usualJvm && javaFlags.stream().allMatch(flag -> flag.startsWith("-D"))
+                    ? QuickStart.FLAGS
+                    : List.of();
+            List<String> command = Stream.of(launcher, prefix, List.of(java), quick, javaFlags, program, arguments)
                     .flatMap(List::stream)
                     .toList();
             Path out = Files.createTempFile("collbench", ".out");

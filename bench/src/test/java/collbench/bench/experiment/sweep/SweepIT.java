@@ -228,6 +228,7 @@ class SweepIT {
     @Test
     void overheadGivesARatioForEachSizeAndBinding() {
         Outcome outcome = Launch.bench("overhead all_reduce,hypercube -b 8 -e 16 --time-per-point 5ms --transport ucx")
+                .asUsersDo()
                 .ranks(2)
                 .run()
                 .exits(0);

@@ -4,16 +4,16 @@ import java.io.File;
 import java.util.List;
 
 /**
- * The jar's classes, parsed ahead of time, which takes a quarter off each of the hundreds of launches. The manual's
- * commands, the scripts and the tarball start without it, as users' jobs do.
+ * Flags that take a third off each of the hundreds of launches: the jar's classes are parsed ahead of time, and the
+ * optimising compiler is off. The manual's commands, the scripts and the tarball start without them, as users' jobs do.
  */
-public final class ClassArchive {
+public final class QuickStart {
     private static final File ARCHIVE = new File(Launch.JAR + ".jsa");
 
-    /** None unless the build asks for it, since making it takes longer than a single test gains. */
-    public static final List<String> FLAGS = Boolean.getBoolean("collbench.archive") ? make() : List.of();
+    /** None unless the build asks for it, since making the archive takes longer than a single test gains. */
+    public static final List<String> FLAGS = Boolean.getBoolean("collbench.quickStart") ? make() : List.of();
 
-    private ClassArchive() {}
+    private QuickStart() {}
 
     private static List<String> make() {
         if (ARCHIVE.lastModified() < Launch.JAR.toFile().lastModified()) {
@@ -36,6 +36,6 @@ public final class ClassArchive {
             }
         }
         // The launcher's JVM has other flags than the one that it starts, and would say so on standard output.
-        return List.of("-XX:SharedArchiveFile=" + ARCHIVE, "-Xlog:cds=off,aot=off");
+        return List.of("-XX:SharedArchiveFile=" + ARCHIVE, "-Xlog:cds=off,aot=off", "-XX:TieredStopAtLevel=1");
     }
 }
