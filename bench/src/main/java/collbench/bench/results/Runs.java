@@ -137,6 +137,10 @@ public final class Runs {
         copy.soak = run.soak();
         copy.checks = run.checks();
         copy.certificate = run.certificate();
+        copy.cliffs = run.cliffs();
+        copy.tuning = run.tuning();
+        copy.passTimeUs = run.passTimeUs();
+        copy.replay = run.replay();
         copy.points.addAll(run.points());
         return copy;
     }

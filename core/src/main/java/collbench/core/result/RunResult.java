@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
  * @param stalls the longest that a {@code soak} had, which stand only with one
  * @param checks those that {@code certify} judged, which stand only with a {@code certificate}
+ * @param cliffs those that {@code --refine} found; absent if none
+ * @param passTimeUs of one pass through the workload of a {@code replay}
  */
 public record RunResult(
         int schema,
@@ -63,6 +65,10 @@ public record RunResult(
         @Nullable SoakLog soak,
         @Nullable List<Check> checks,
         @Nullable Certificate certificate,
+        @Nullable List<Cliff> cliffs,
+        @Nullable Tuning tuning,
+        @Nullable Double passTimeUs,
+        @Nullable Replay replay,
         List<Point> points) {
     public static final int SCHEMA = 1;
     public static final String COLLBENCH = "collbench";
@@ -73,6 +79,7 @@ public record RunResult(
         stalls = soak == null ? null : stalls;
         findings = verdict == null ? null : findings;
         checks = certificate == null || checks == null ? null : List.copyOf(checks);
+        cliffs = cliffs == null || cliffs.isEmpty() ? null : List.copyOf(cliffs);
     }
 
     /** With those that could not be judged, by scope. None unless the run is of {@code certify}. */
@@ -154,6 +161,10 @@ public record RunResult(
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
+                null,
                 points);
     }
 
@@ -192,6 +203,10 @@ public record RunResult(
         public @Nullable SoakLog soak;
         public @Nullable List<Check> checks;
         public @Nullable Certificate certificate;
+        public @Nullable List<Cliff> cliffs;
+        public @Nullable Tuning tuning;
+        public @Nullable Double passTimeUs;
+        public @Nullable Replay replay;
         public final List<Point> points = new ArrayList<>();
 
         public RunResult build() {
@@ -230,6 +245,10 @@ public record RunResult(
                     soak,
                     checks,
                     certificate,
+                    cliffs,
+                    tuning,
+                    passTimeUs,
+                    replay,
                     List.copyOf(points));
         }
     }
