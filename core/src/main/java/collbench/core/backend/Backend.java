@@ -1,5 +1,6 @@
 package collbench.core.backend;
 
+import collbench.core.BenchException;
 import collbench.core.Named;
 import java.util.List;
 import java.util.Map;
@@ -42,4 +43,20 @@ public interface Backend extends Named {
      * {@code memories}, numbered from {@code group.member() * memories.size()}.
      */
     Communicator connect(Job group, List<Memory> memories, BackendOptions options);
+
+    /**
+     * Sets the variables that its library must start with if it is to be tuned, and turns off an earlier file of rules.
+     * It is called before the job starts, on every backend and not on the instance that will run, so it loads nothing.
+     */
+    default void beforeTuning() {}
+
+    /**
+     * Called by every worker thread of the job together, after {@link #connect} and with the same arguments.
+     *
+     * @throws BenchException that names the library, if it cannot be tuned
+     */
+    default Tuner tuner(Job group, int hosts, List<Memory> memories, BackendOptions options) {
+        throw BenchException.badInput(
+                "tune writes rules for Open MPI, NCCL and RCCL, and not for the " + label() + " backend");
+    }
 }
