@@ -1,5 +1,8 @@
 package collbench.mpi;
 
+import collbench.core.collective.PingPong;
+import collbench.core.collective.Barrier;
+
 import collbench.core.collective.AllGather;
 import collbench.core.collective.AllReduce;
 import collbench.core.collective.AllToAll;
@@ -83,6 +86,8 @@ final class MpiCalls {
                         SendReceive.previous(work, call.rank()),
                         0,
                         Special.NO_STATUS));
+            case Barrier _ -> List.of(MpiCall.of("MPI_Barrier"));
+            case PingPong _ -> pingPong(count, type);
             // MPI's in-place form needs each pair of ranks to swap equal amounts, and offsets are ints.
             case AllToAllV _ when !work.inPlace() && !large -> List.of(allToAllV(type));
             default -> List.of();
@@ -124,6 +129,14 @@ final class MpiCalls {
                         "MPI_Reduce", work.inPlace() && root == 0 && call.rank() == 0, root * work.count(), root))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    private List<MpiCall> pingPong(int count, Elements type) {
+        int peer = PingPong.last(work) - call.rank();
+        List<MpiCall> ofFirst = List.of(
+                MpiCall.of("MPI_Send", send, count, type, peer, 0),
+                MpiCall.of("MPI_Recv", receive, count, type, peer, 0, Special.NO_STATUS));
+        return call.rank() == 0 ? ofFirst : peer == 0 ? ofFirst.reversed() : List.of();
     }
 
     private MpiCall allToAllV(Elements type) {

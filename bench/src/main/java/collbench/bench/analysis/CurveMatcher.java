@@ -72,7 +72,7 @@ final class CurveMatcher {
     }
 
     private static int mismatch(Series first, Series second) {
-        if (!first.collective().equals(second.collective()) || first.inPlace() != second.inPlace()) {
+        if (!Runs.commonName(first.collective()).equals(Runs.commonName(second.collective())) || first.inPlace() != second.inPlace()) {
             return Integer.MAX_VALUE;
         }
         return (first.type().equals(second.type()) ? 0 : 8)

@@ -1,5 +1,9 @@
 package collbench.bench.analysis;
 
+import collbench.core.collective.PingPong;
+import collbench.bench.results.Runs;
+import collbench.core.collective.Barrier;
+
 import collbench.core.result.Batches;
 import collbench.core.result.Point;
 import java.util.ArrayList;
@@ -78,7 +82,10 @@ public record CurveSet(List<Curve> curves) {
         MUST_BE_ALIKE.forEach(part -> things.put(
                 part,
                 curve -> curve.launches().stream().map(launch -> launch.setup().part(part))));
-        things.put("data type", curve -> Stream.of(curve.series().type()));
+        // These two never look at an element, and OSU counts theirs in bytes.
+        if (!List.of(Barrier.LABEL, PingPong.LABEL).contains(Runs.commonName(reference().series().collective()))) {
+            things.put("data type", curve -> Stream.of(curve.series().type()));
+        }
         if (reference().series().collective().contains("reduce")) {
             things.put("reduction", curve -> Stream.of(curve.series().op()));
         }

@@ -1,5 +1,7 @@
 package collbench.bench.analysis;
 
+import collbench.bench.results.Runs;
+
 import collbench.bench.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -257,7 +259,7 @@ public final class Grouping {
     private static Set<String> collectives(List<RunGroup> launches) {
         return launches.stream()
                 .flatMap(launch -> launch.curves().keySet().stream())
-                .map(Series::collective)
+                .map(series -> Runs.commonName(series.collective()))
                 .collect(Collectors.toSet());
     }
 

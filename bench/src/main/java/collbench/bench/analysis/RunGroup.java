@@ -1,5 +1,7 @@
 package collbench.bench.analysis;
 
+import collbench.core.collective.Barrier;
+
 import collbench.bench.results.Runs;
 import collbench.bench.text.Words;
 import collbench.core.BenchException;
@@ -47,7 +49,7 @@ public final class RunGroup {
         runs.forEach(run -> points.addAll(Runs.inCommonTerms(run)));
         for (Point point : points) {
             // Sizes that rounded down to nothing measure no transfer, and have no place on a log axis.
-            if (point.bytes() > 0) {
+            if (point.bytes() > 0 || point.collective().equals(Barrier.LABEL)) {
                 curves.computeIfAbsent(Series.of(point), _ -> new ArrayList<>()).add(point);
             }
         }

@@ -60,7 +60,7 @@ final class CompletionCommand extends Invocation implements Callable<ExitStatus>
         }
         for (PositionalParamSpec word : List.copyOf(command.positionalParameters())) {
             if (word.paramLabel().equals("COLLECTIVE")) {
-                List<String> values = labels(Collectives.ALL, "all");
+                List<String> values = labels(Collectives.KNOWN, "all");
                 command.remove(word)
                         .add(word.toBuilder().completionCandidates(values).build());
             }

@@ -1,5 +1,7 @@
 package collbench.bench.cli;
 
+import java.util.stream.Stream;
+
 import collbench.bench.experiment.sweep.Choice;
 import collbench.core.BenchException;
 import java.util.List;
@@ -31,7 +33,7 @@ final class Flags {
         }
     }
 
-    /** A list such as {@code a,b}, or {@code all}. */
+    /** A list such as {@code a,b}, or {@code all}, which may have others beside it. */
     static <T> Choice<T> choose(String text, List<T> all, Function<String, T> byName) {
         List<String> names = List.of(text.split(",", -1));
         List<T> named = names.stream()
@@ -39,6 +41,6 @@ final class Flags {
                 .map(byName)
                 .distinct()
                 .toList();
-        return names.contains("all") ? new Choice<>(all, false) : new Choice<>(named, true);
+        return names.contains("all") ? new Choice<>(Stream.concat(all.stream(), named.stream()).distinct().toList(), false) : new Choice<>(named, true);
     }
 }

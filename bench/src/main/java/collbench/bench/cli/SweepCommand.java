@@ -44,7 +44,7 @@ final class SweepCommand extends MeasuringCommand {
     @Parameters(
             paramLabel = "COLLECTIVE",
             description =
-                    "A list such as all_reduce,all_gather (the default), or all. The others: broadcast, reduce, reduce_scatter, alltoall, alltoallv, sendrecv, hypercube, gather, scatter.")
+                    "A list such as all_reduce,all_gather (the default), or all. The others: broadcast, reduce, reduce_scatter, alltoall, alltoallv, sendrecv, hypercube, gather, scatter. Not in all: barrier, pingpong.")
     private List<String> collectives = new ArrayList<>();
 
     @Mixin

@@ -27,7 +27,10 @@ record Axis(String label, Scale scale, List<? extends Number> values, List<Strin
     }
 
     static Axis sizes(List<Long> bytes) {
-        return new Axis("message size", Scale.SIZES, bytes);
+        // A barrier's one size has no place on a logarithmic axis.
+        return bytes.equals(List.of(0L))
+                ? named("message size", List.of("none"), List.of("no message"))
+                : new Axis("message size", Scale.SIZES, bytes);
     }
 
     static Axis clock(List<Instant> times) {

@@ -1,5 +1,7 @@
 package collbench.bench.results;
 
+import collbench.core.collective.PingPong;
+
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.result.Point;
@@ -30,6 +32,11 @@ public final class Runs {
     private static final Pattern NAMES_A_LINE = Pattern.compile("\\bon line \\d");
 
     private Runs() {}
+
+    /** One name for the same test in all tools. OSU's and Intel's ping-pong keeps its own in results. */
+    public static String commonName(String collective) {
+        return collective.equals("pt2pt_latency") ? PingPong.LABEL : collective;
+    }
 
     public static boolean lacksCollective(RunResult run) {
         return run.points().stream().anyMatch(point -> point.collective().equals(UNKNOWN));

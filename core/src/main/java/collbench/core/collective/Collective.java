@@ -37,6 +37,16 @@ public interface Collective extends Named {
         return false;
     }
 
+    /** False if there is no message, and so one figure in place of a curve. */
+    default boolean hasSize() {
+        return true;
+    }
+
+    /** Whether it goes there and back. Its time is then half of what the first rank measures, on one buffer, as in OSU. */
+    default boolean isRoundTrip() {
+        return false;
+    }
+
     /** Whether the send buffer of {@code rank} is read at all. */
     default boolean hasInput(Workload work, int rank) {
         return true;

@@ -1,5 +1,7 @@
 package collbench.core.collective;
 
+import java.util.stream.Stream;
+
 import collbench.core.Named;
 import java.util.List;
 import java.util.Locale;
@@ -7,6 +9,7 @@ import java.util.Optional;
 
 /** The collectives that a user can name. */
 public final class Collectives {
+    /** Those of nccl-tests, which {@code all} stands for. */
     public static final List<Collective> ALL = List.of(
             new AllReduce(),
             new AllGather(),
@@ -20,18 +23,21 @@ public final class Collectives {
             new Gather(),
             new Scatter());
 
+    /** With OSU's two tests of latency, which run only where they are named. */
+    public static final List<Collective> KNOWN = Stream.concat(ALL.stream(), Stream.of(new Barrier(), new PingPong())).toList();
+
     private Collectives() {}
 
     /** Takes any usual spelling: {@code all_reduce}, {@code AllReduce}, {@code all-reduce}, {@code all_reduce_perf}. */
     public static Optional<Collective> find(String name) {
         String wanted = letters(name).replaceFirst("perf(mpi)?$", "");
-        return ALL.stream()
+        return KNOWN.stream()
                 .filter(known -> letters(known.label()).equals(wanted))
                 .findFirst();
     }
 
     public static Collective named(String name) {
-        return find(name).orElseGet(() -> Named.find("collective", name, ALL));
+        return find(name).orElseGet(() -> Named.find("collective", name, KNOWN));
     }
 
     private static String letters(String name) {

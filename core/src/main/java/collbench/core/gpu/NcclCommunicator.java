@@ -1,5 +1,7 @@
 package collbench.core.gpu;
 
+import collbench.core.collective.Barrier;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import collbench.core.BenchException;
@@ -150,6 +152,9 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public Optional<String> refusal(Workload work) {
+        if (work.collective() instanceof Barrier) {
+            return Optional.of(nccl.name() + " has no barrier; give --backend mpi for MPI's, or time all_reduce -b 4 -e 4, which PyTorch uses as one");
+        }
         if (!work.collective().reduces()) {
             return Optional.empty();
         }

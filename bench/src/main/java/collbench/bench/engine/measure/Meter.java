@@ -281,7 +281,8 @@ public final class Meter {
         /** What {@code -E} and {@code -F} add is wrapped around the operation, so that a run without them pays nothing. */
         Trial(Workload work, long operations) {
             boolean rotatingTensor = method.rotatingTensor();
-            calls = buffers.calls(communicator, work, method.oneBuffer() || rotatingTensor ? 1 : operations);
+            boolean oneBuffer = method.oneBuffer() || work.collective().isRoundTrip();
+            calls = buffers.calls(communicator, work, oneBuffer || rotatingTensor ? 1 : operations);
             Operation collective = rotatingTensor
                     ? new RotatingTensor(prepare(calls), prepare(buffers.farCalls(communicator, work)))
                     : prepare(calls);
@@ -307,7 +308,7 @@ public final class Meter {
                     (long) iterations * method.aggregatedIterations() * Math.max(1, method.graphLaunches());
             return new BatchPass(
                     group.job(),
-                    method.average(),
+                    calls.getFirst().work().collective().isRoundTrip() ? BatchPass.OF_FIRST_RANK : method.average(),
                     limits,
                     List.of(method.graphLaunches() > 0 ? asGraph(loop, method.graphLaunches()) : loop));
         }

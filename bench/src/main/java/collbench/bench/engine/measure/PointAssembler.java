@@ -32,7 +32,8 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
             Optional<Checker.Validation> validation,
             Optional<String> note) {
         BatchPass.Contender times = pass.contender(0);
-        double batchNsPerUs = 1e3 * (double) operationsPerBatch;
+        boolean roundTrip = work.collective().isRoundTrip();
+        double batchNsPerUs = (roundTrip ? 2e3 : 1e3) * (double) operationsPerBatch;
         Samples shown = cpuTime ? times.issuing() : times.job();
         boolean hasInterval = shown.count() >= BatchPass.FEWEST_BATCHES;
         Batches batches = new Batches(
@@ -44,8 +45,7 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
                 shown.converged(),
                 shown.meanNs() / batchNsPerUs,
                 (double) shown.slowestNs() / batchNsPerUs);
-        Latencies tail = slowestRanks(tailsNs);
-        PerRank perRank = perRank(times.own().medianNs() / batchNsPerUs, tailsNs);
+        Latencies tail = slowestRanks(roundTrip ? oneWay(tailsNs) : tailsNs);
         double timeUs = times.job().medianNs() / batchNsPerUs;
         Point.Builder point = new Point.Builder(ofTimeAlone(work, algorithm, timeUs));
         point.timeUs = shown.medianNs() / batchNsPerUs;
@@ -54,7 +54,8 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
         point.note = note.orElse(null);
         point.firstWrong = validation.flatMap(Checker.Validation::first).orElse(null);
         point.batches = batches;
-        point.perRank = perRank;
+        // Beside the idle ranks, the two of a round trip would look slow.
+        point.perRank = roundTrip ? null : perRank(times.own().medianNs() / batchNsPerUs, tailsNs);
         return point.build();
     }
 
@@ -75,6 +76,11 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
         point.algbwGbS = work.algbwGbS(timeUs);
         point.busbwGbS = work.busbwGbS(timeUs);
         return point.build();
+    }
+
+    /** The answering rank's clock may start before the message was sent, so only the first rank's counts. */
+    private List<long[]> oneWay(List<long[]> roundTripsNs) {
+        return List.of(Arrays.stream(roundTripsNs.getFirst()).map(ns -> job.member() == 0 ? ns / 2 : 0).toArray());
     }
 
     /** An operation lasts as long as its slowest rank. */

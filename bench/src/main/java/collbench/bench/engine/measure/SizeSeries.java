@@ -5,6 +5,10 @@ import java.util.List;
 
 /** One workload at several sizes; its count is still to be set. */
 public record SizeSeries(Workload work, List<Long> sizes) {
+    public SizeSeries {
+        sizes = work.collective().hasSize() ? sizes : List.of(0L);
+    }
+
     public Workload at(long bytes) {
         return work.withCount(work.collective().count(bytes / work.type().bytes(), work.type(), work.ranks()));
     }

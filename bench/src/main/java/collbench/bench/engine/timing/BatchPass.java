@@ -8,6 +8,9 @@ import java.util.List;
 public final class BatchPass implements Pass {
     public static final int FEWEST_BATCHES = 6;
 
+    /** {@code -a 0}. */
+    public static final int OF_FIRST_RANK = 0;
+
     /**
      * When to stop: never before {@code fewest} batches of each contender, always at {@code most}, and between them when
      * the budget is spent or, if {@code untilConverged}, the first contender's median is known to 2%.
@@ -114,7 +117,7 @@ public final class BatchPass implements Pass {
 
     private long forMaximum(long nanoseconds) {
         return switch (average) {
-            case 0 -> job.member() == 0 ? nanoseconds : 0;
+            case OF_FIRST_RANK -> job.member() == 0 ? nanoseconds : 0;
             case 2 -> -nanoseconds;
             default -> nanoseconds;
         };
