@@ -29,6 +29,23 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>nccl-tuner-plugin</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${scripts}/build-native</executable>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>nccl-tuner-collbench</argument>
+                <argument>src/main/c/tuner.c</argument>
+                <!-- NCCL closes it with its last communicator. It would then read the file, and warn, anew. -->
+                <argument>-Wl,-z,nodelete</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

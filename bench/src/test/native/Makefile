@@ -51,7 +51,7 @@ $(HOST_HIP): host_hip.cpp host_runtime.h
 %/libhiprtc.so.6: prebuilt_hiprtc.cpp
 	$(CXX) -std=c++17 $(FLAGS) $<
 
-$(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cpp nccl_setup.h host_runtime.h $(HOST_HIP)
+$(OUT)/host-hip/lib/librccl.so.1 $(OUT)/host-cuda/lib/libnccl.so.2: host_nccl.cpp nccl_setup.h nccl_choice.h host_runtime.h $(HOST_HIP)
 	$(CXX) -std=c++17 $(FLAGS) -DIS_RCCL=$(if $(findstring rccl,$(@F)),1,0) $< $(HOST_HIP) -ldl
 
 $(OUT)/host-cuda/lib/libcuda.so.1: cuda_on_hip.c $(HOST_HIP)

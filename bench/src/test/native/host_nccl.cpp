@@ -3,7 +3,7 @@
 //
 // With STAND_IN_FAILS_AT a transfer of so many bytes never ends and is reported as an asynchronous error.
 
-#include "nccl_setup.h"
+#include "nccl_choice.h"
 
 #include <algorithm>
 #include <atomic>
@@ -52,6 +52,8 @@ struct Comm {
   int rank, size, device;
   KernelBinder combine, divide;
   bool fnuz;
+  Tuning tuning;
+  unsigned long calls = 0;
   bool connected = false;
   std::atomic<int> error{0};
   std::atomic<bool> aborted{false};
@@ -107,11 +109,32 @@ void exchange(Comm *comm, std::vector<Transfer> transfers) {
   }
 }
 
-int issue(const char *function, Comm *comm, hipStream_t stream, size_t bytes, Work work) {
+struct Arguments {
+  const void *send, *receive;
+  size_t count;
+  int type, op, root;
+};
+
+void logCall(const std::string &function, Arguments call, Comm *comm, hipStream_t stream) {
+  INFO(COLL,
+       "%s: opCount %lx sendbuff %p recvbuff %p count %zu datatype %d op %d root %d comm %p [nranks=%d] stream %p%s",
+       function.c_str(), comm->calls++, call.send, call.receive, call.count, call.type, call.op, std::max(0, call.root),
+       comm, comm->size, stream, IS_RCCL ? (" task 0 globalrank " + std::to_string(comm->rank)).c_str() : "");
+}
+
+int issue(const std::string &function, Arguments call, Comm *comm, hipStream_t stream, Work work) {
+  logCall(function, call, comm, stream);
+  size_t bytes = call.count * WIDTHS[call.type];
   if (int refused = comm->size > 1 ? checkAlgorithm(function) : 0) {
     return refused;
   }
   connect(comm);
+  static const int slowProtocol = setting("STAND_IN_SLOW_PROTOCOL", -1);
+  size_t blocks = function == "AllGather" || function == "ReduceScatter" ? comm->size : 1;
+  if (comm->size > 1 && bytes > 0 &&
+      choose(comm->tuning, comm->rank, function, blocks * bytes, bytes) == slowProtocol) {
+    enqueue(stream, comm->device, [] { usleep(3000); });
+  }
   if (bytes == (size_t)setting("STAND_IN_FAILS_AT", -1)) {
     work = [=] {
       comm->error = REMOTE_ERROR;
@@ -137,7 +160,7 @@ int reduce(const void *send, void *receive, size_t count, int type, int op, int 
            hipStream_t stream) {
   size_t bytes = count * WIDTHS[type];
   const char *function = scatters ? "ReduceScatter" : root < 0 ? "AllReduce" : "Reduce";
-  return issue(function, comm, stream, bytes, [=] {
+  return issue(function, {send, receive, count, type, op, root}, comm, stream, [=] {
     std::vector<char> parts(comm->size * bytes + 16);
     bool receives = root < 0 || root == comm->rank;
     std::vector<Transfer> transfers;
@@ -161,14 +184,16 @@ int reduce(const void *send, void *receive, size_t count, int type, int op, int 
 }
 
 // Every rank gets the data of the root, or of all ranks one after another.
-int spread(const void *send, void *receive, size_t bytes, int root, Comm *comm, hipStream_t stream) {
+int spread(const void *send, void *receive, size_t count, int type, int root, Comm *comm, hipStream_t stream) {
+  size_t bytes = count * WIDTHS[type];
   std::vector<Transfer> transfers;
   for (int peer = 0; peer < comm->size; peer++) {
     transfers.push_back({true, peer, (char *)send, root < 0 || root == comm->rank ? bytes : 0});
     transfers.push_back(
         {false, peer, (char *)receive + (root < 0) * peer * bytes, root < 0 || root == peer ? bytes : 0});
   }
-  return issue(root < 0 ? "AllGather" : "Broadcast", comm, stream, bytes, [=] { exchange(comm, transfers); });
+  return issue(root < 0 ? "AllGather" : "Broadcast", {send, receive, count, type, 0, root}, comm, stream,
+               [=] { exchange(comm, transfers); });
 }
 
 KernelBinder kernel(const char *name) {
@@ -215,7 +240,6 @@ int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
     return 2;
   }
   comm->fnuz = IS_RCCL && (setting("STAND_IN_HIP_VERSION", 0) < 70000000 || setting("STAND_IN_CAPABILITY", 90) == 94);
-  readLogLevel();
   if (IS_RCCL && getenv("STAND_IN_FATAL")) {
     warn("NUMA auto balancing enabled which can lead to variability in the RCCL performance!", 0);
     log("init.cc:1", "[FATAL ERROR]: " + variable("STAND_IN_FATAL"));
@@ -237,6 +261,10 @@ int ncclCommInitRank(Comm **out, int size, UniqueId id, int rank) {
     if (version() < 22200) {
       connect(comm);
     }
+    comm->tuning = startTuner(size, variable("NCCL_HOSTID").empty() ? 1 : size);
+    INFO(INIT, "ncclCommInitRank comm %p rank %d nranks %d cudaDev %d nvmlDev %d busId %x commId 0x%zx - Init COMPLETE",
+         comm, rank, size, comm->device, comm->device, 0xa0000 + 0x1000 * comm->device,
+         std::hash<std::string>()(id.path));
     *out = comm;
   });
   return ncclGroupEnd();
@@ -267,12 +295,12 @@ int ncclCommInitRankConfig(Comm **out, int size, UniqueId id, int rank, Config *
 #define DONE(...) { __VA_ARGS__; return 0; }
 
 int ncclGetVersion(int *code) DONE(*code = version())
-void ncclResetDebugInit() { readLogLevel(); }
+void ncclResetDebugInit() { resetLog(); }
 const char *ncclGetLastError(Comm *) { return lastError.c_str(); }
 const char *ncclGetErrorString(int result) { return result == REMOTE_ERROR ? "remote process exited" : "system error"; }
 int ncclCommGetAsyncError(Comm *comm, int *result) DONE(*result = comm->error)
 int ncclCommAbort(Comm *comm) DONE(comm->aborted = true)
-int ncclCommDestroy(Comm *comm) DONE(munmap(comm->board, sizeof(Board)), delete comm)
+int ncclCommDestroy(Comm *comm) DONE(finishTuner(comm->tuning), munmap(comm->board, sizeof(Board)), delete comm)
 int ncclMemAlloc(void **address, size_t bytes) { return hipMalloc(address, bytes) != hipSuccess; }
 int ncclMemFree(void *address) { return hipFree(address) != hipSuccess; }
 int ncclCommRegister(Comm *, void *buffer, size_t, void **handle) DONE(info("registered"), *handle = buffer)
@@ -289,16 +317,16 @@ int ncclReduceScatter(BUFFERS, int op, WHERE) { return reduce(send, receive, cou
 // RCCL says this on each call, and takes another path for bytes. With STAND_IN_TRACE the tests can see both.
 static void noteAllGather(int type) {
     if (IS_RCCL) info("RCCL DIRECT ALLGATHER");
-    if (getenv("STAND_IN_TRACE")) fprintf(stderr, "all_gather of type %d, %s\n", type, logsInfo ? "logged" : "quiet");
+    if (getenv("STAND_IN_TRACE")) fprintf(stderr, "all_gather of type %d, %s\n", type, logs(TUNING) ? "choice told" : logsInfo ? "logged" : "quiet");
 }
-int ncclAllGather(BUFFERS, WHERE) { noteAllGather(type); return spread(send, receive, count * WIDTHS[type], -1, comm, stream); }
-int ncclBroadcast(BUFFERS, int root, WHERE) { return spread(send, receive, count * WIDTHS[type], root, comm, stream); }
+int ncclAllGather(BUFFERS, WHERE) { noteAllGather(type); return spread(send, receive, count, type, -1, comm, stream); }
+int ncclBroadcast(BUFFERS, int root, WHERE) { return spread(send, receive, count, type, root, comm, stream); }
 
 static int transfer(Transfer what, WHERE) {
     ncclGroupStart();
     groupedTransfers[{comm, stream}].push_back(what);
     return ncclGroupEnd();
 }
-int ncclSend(char *at, size_t count, int type, int peer, WHERE) { return transfer({true, peer, at, count * WIDTHS[type]}, comm, stream); }
-int ncclRecv(char *at, size_t count, int type, int peer, WHERE) { return transfer({false, peer, at, count * WIDTHS[type]}, comm, stream); }
+int ncclSend(char *at, size_t count, int type, int peer, WHERE) { logCall("Send", {nullptr, at, count, type, 0, peer}, comm, stream); return transfer({true, peer, at, count * WIDTHS[type]}, comm, stream); }
+int ncclRecv(char *at, size_t count, int type, int peer, WHERE) { logCall("Recv", {nullptr, at, count, type, 0, peer}, comm, stream); return transfer({false, peer, at, count * WIDTHS[type]}, comm, stream); }
 }

@@ -4,9 +4,13 @@
 // STAND_IN_NCCL_VERSION is the version. STAND_IN_NETWORK=IB gives the host an adapter. STAND_IN_INIT_SECONDS is how
 // long a communicator takes to start. With STAND_IN_FATAL, RCCL fails to start and logs that text.
 
+#pragma once
+
 #include "host_runtime.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdarg>
 #include <cstring>
 #include <dlfcn.h>
 #include <fstream>
@@ -20,7 +24,7 @@ const int INVALID_USAGE = 5;
 const std::string LIBRARY = IS_RCCL ? "rccl" : "nccl";
 
 std::string lastError;
-bool logsInfo;
+std::atomic<bool> logsInfo;
 
 int version() { return setting("STAND_IN_NCCL_VERSION", 22707); }
 
@@ -36,17 +40,71 @@ std::string variable(const char *name) {
   return getenv(name) ? getenv(name) : "";
 }
 
-void readLogLevel() { logsInfo = !strcasecmp(variable("NCCL_DEBUG").c_str(), "INFO"); }
+// The subsystems of the log. Up to 2.26 a reset without the variable leaves them as they were.
+enum Subsystem : unsigned long { INIT = 1, COLL = 2, TUNING = 0x40, ALL = ~0UL };
+std::atomic<unsigned long> subsystems{INIT};
+std::atomic<bool> readsLogSettings{true};
+std::mutex logLock;
+FILE *logFile = stdout;
 
-void log(const std::string &level, const std::string &message) {
-  static FILE *file = variable("NCCL_DEBUG_FILE").empty() ? stdout : fopen(getenv("NCCL_DEBUG_FILE"), "w");
-  if (logsInfo || level != "NCCL INFO") {
-    fprintf(file, "host:%d:%d [0] %s %s\n", getpid(), getpid(), level.c_str(), message.c_str());
-    fflush(file);
+void readLogSettings() {
+  std::lock_guard<std::mutex> held(logLock);
+  if (!readsLogSettings) {
+    return;
+  }
+  logsInfo = !strcasecmp(variable("NCCL_DEBUG").c_str(), "INFO");
+  std::string names = variable("NCCL_DEBUG_SUBSYS");
+  unsigned long named = 0;
+  for (auto [name, bit] : {std::pair{"INIT", INIT}, {"COLL", COLL}, {"TUNING", TUNING}, {"ALL", ALL}}) {
+    named |= strcasestr(names.c_str(), name) ? bit : 0UL;
+  }
+  if (!names.empty() || version() >= 22700) {
+    subsystems = names.empty() ? (unsigned long)INIT : names[0] == '^' ? ~named : named;
+  }
+  if (logFile != stdout) {
+    fclose(logFile);
+  }
+  logFile = variable("NCCL_DEBUG_FILE").empty() ? stdout : fopen(getenv("NCCL_DEBUG_FILE"), "w");
+  readsLogSettings = false;
+}
+
+// From 2.27 on the settings are read only when there is something to log.
+void resetLog() {
+  readsLogSettings = true;
+  if (version() < 22700) {
+    readLogSettings();
   }
 }
 
-void info(const std::string &message) { log("NCCL INFO", message); }
+bool logs(unsigned long subsystem) {
+  if (readsLogSettings) {
+    readLogSettings();
+  }
+  return logsInfo && (subsystem & subsystems);
+}
+
+void log(const std::string &level, const std::string &message) {
+  readLogSettings();
+  std::lock_guard<std::mutex> held(logLock);
+  fprintf(logFile, "host:%d:%d [0] %s %s\n", getpid(), getpid(), level.c_str(), message.c_str());
+  fflush(logFile);
+}
+
+// With the arguments that a plugin gives it.
+void logFormatted(int, unsigned long subsystem, const char *, int, const char *format, ...) {
+  if (logs(subsystem)) {
+    char message[1024];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    log("NCCL INFO", message);
+  }
+}
+
+#define INFO(subsystem, ...) logFormatted(3, subsystem, __func__, __LINE__, __VA_ARGS__)
+
+void info(const std::string &message) { INFO(INIT, "%s", message.c_str()); }
 
 int warn(const std::string &message, int result) {
   log("init.cc:1 NCCL WARN", lastError = message);

@@ -7,6 +7,7 @@ import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
 import collbench.core.backend.MemoryProvider;
+import collbench.core.backend.Tuner;
 import collbench.core.gpu.GpuMemory;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +72,20 @@ public class MpiBackend implements Backend {
         if (memories.getFirst() instanceof GpuMemory gpu) {
             gpu.keepFreedBuffers();
         }
+        return communicator(job, memories, options);
+    }
+
+    @Override
+    public void beforeTuning() {
+        OpenMpiTuner.beforeStart();
+    }
+
+    @Override
+    public Tuner tuner(Job group, int hosts, List<Memory> memories, BackendOptions options) {
+        return new OpenMpiTuner((MpiJob) group, hosts, job -> communicator(job, memories, options));
+    }
+
+    private MpiCommunicator communicator(MpiJob job, List<Memory> memories, BackendOptions options) {
         MpiBinding binding =
                 options.binding().equals(BackendOptions.MPIJAVA) ? new JavaBinding(job) : new FfmBinding(job);
         return new MpiCommunicator(job, memories.getFirst(), binding, largestCount);

@@ -1,15 +1,14 @@
 package collbench.mpi;
 
-import collbench.core.collective.PingPong;
-import collbench.core.collective.Barrier;
-
 import collbench.core.collective.AllGather;
 import collbench.core.collective.AllReduce;
 import collbench.core.collective.AllToAll;
 import collbench.core.collective.AllToAllV;
+import collbench.core.collective.Barrier;
 import collbench.core.collective.Broadcast;
 import collbench.core.collective.Call;
 import collbench.core.collective.Gather;
+import collbench.core.collective.PingPong;
 import collbench.core.collective.Reduce;
 import collbench.core.collective.ReduceScatter;
 import collbench.core.collective.Scatter;

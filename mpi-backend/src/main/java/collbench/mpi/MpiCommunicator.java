@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** One MPI rank. MPI knows no streams, so the device is waited for before MPI touches its memory. */
 final class MpiCommunicator implements Communicator, Transfers {
@@ -32,12 +33,32 @@ final class MpiCommunicator implements Communicator, Transfers {
     /** A power of two, so that the pieces of a long transfer stay aligned. */
     private final long pieceBytes;
 
+    private final UnaryOperator<MpiCall> form;
+    private final boolean ownsJob;
+
     MpiCommunicator(MpiJob job, Memory memory, MpiBinding binding, long largestCount) {
+        this(job, memory, binding, largestCount, call -> call, false);
+    }
+
+    private MpiCommunicator(
+            MpiJob job,
+            Memory memory,
+            MpiBinding binding,
+            long largestCount,
+            UnaryOperator<MpiCall> form,
+            boolean ownsJob) {
+        this.form = form;
+        this.ownsJob = ownsJob;
         this.job = job;
         this.memory = memory;
         this.binding = binding;
         this.largestCount = largestCount;
         this.pieceBytes = Long.highestOneBit(largestCount);
+    }
+
+    /** One that frees the MPI communicator when it is closed, and makes each call in the given form. */
+    MpiCommunicator owningItsJob(UnaryOperator<MpiCall> newForm) {
+        return new MpiCommunicator(job, memory, binding, largestCount, newForm, true);
     }
 
     @Override
@@ -88,7 +109,9 @@ final class MpiCommunicator implements Communicator, Transfers {
         long bytes = work.bytes();
         MpiCalls mpi = new MpiCalls(call, largestCount);
         List<Operation> parts = new ArrayList<>();
-        mpi.calls().forEach(one -> binding.bind(one, bytes, call.slots()).ifPresent(parts::add));
+        mpi.calls()
+                .forEach(one ->
+                        binding.bind(form.apply(one), bytes, call.slots()).ifPresent(parts::add));
         if (parts.isEmpty()) {
             Operation schedule = new ScheduledOperation(this, calls, work.collective()::pointToPoint);
             return CompositeOperation.withNote(schedule, "made of sends and receives");
@@ -136,6 +159,13 @@ final class MpiCommunicator implements Communicator, Transfers {
     @Override
     public void finish() {
         binding.waitAll();
+    }
+
+    @Override
+    public void close() {
+        if (ownsJob) {
+            job.free();
+        }
     }
 
     private static String ucxVersion(Path libucp) {

@@ -141,6 +141,10 @@ final class MpiJob implements Job {
         return new MpiJob(library, java, library.ask("MPI_Comm_split", comm, colour, member));
     }
 
+    MpiJob duplicate() {
+        return new MpiJob(library, java, library.ask("MPI_Comm_dup", comm));
+    }
+
     @Override
     public Job node() {
         long shared = library.constant("COMM_TYPE_SHARED");

@@ -116,6 +116,7 @@ public final class Comparison {
     public Map<String, List<String>> differences() {
         Map<String, List<String>> facts = facts();
         facts.values().removeIf(values -> values.stream().distinct().count() == 1);
+        facts.putAll(LibraryChoices.differences(sides()));
         return facts;
     }
 

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Finds the curves of several sides that belong side by side. */
 final class CurveMatcher {
@@ -42,7 +43,8 @@ final class CurveMatcher {
                                     series.type(),
                                     series.op(),
                                     series.root(),
-                                    series.inPlace()),
+                                    series.inPlace(),
+                                    series.groups()),
                             _ -> new ArrayList<>())
                     .add(several ? curve.named(series.algorithm()) : curve);
         }
@@ -72,7 +74,9 @@ final class CurveMatcher {
     }
 
     private static int mismatch(Series first, Series second) {
-        if (!Runs.commonName(first.collective()).equals(Runs.commonName(second.collective())) || first.inPlace() != second.inPlace()) {
+        if (!Runs.commonName(first.collective()).equals(Runs.commonName(second.collective()))
+                || first.inPlace() != second.inPlace()
+                || !Objects.equals(first.groups(), second.groups())) {
             return Integer.MAX_VALUE;
         }
         return (first.type().equals(second.type()) ? 0 : 8)

@@ -1,9 +1,8 @@
 package collbench.bench.analysis;
 
-import collbench.core.collective.PingPong;
 import collbench.bench.results.Runs;
 import collbench.core.collective.Barrier;
-
+import collbench.core.collective.PingPong;
 import collbench.core.result.Batches;
 import collbench.core.result.Point;
 import java.util.ArrayList;
@@ -36,7 +35,8 @@ public record CurveSet(List<Curve> curves) {
                 values(Series::type).size() == 1 ? first.type() : "",
                 values(Series::op).size() == 1 ? first.op() : "",
                 first.root(),
-                first.inPlace());
+                first.inPlace(),
+                first.groups());
         return shared.toString();
     }
 
@@ -83,7 +83,8 @@ public record CurveSet(List<Curve> curves) {
                 part,
                 curve -> curve.launches().stream().map(launch -> launch.setup().part(part))));
         // These two never look at an element, and OSU counts theirs in bytes.
-        if (!List.of(Barrier.LABEL, PingPong.LABEL).contains(Runs.commonName(reference().series().collective()))) {
+        if (!List.of(Barrier.LABEL, PingPong.LABEL)
+                .contains(Runs.commonName(reference().series().collective()))) {
             things.put("data type", curve -> Stream.of(curve.series().type()));
         }
         if (reference().series().collective().contains("reduce")) {

@@ -1,7 +1,6 @@
 package collbench.bench.analysis;
 
 import collbench.bench.results.Runs;
-
 import collbench.bench.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;

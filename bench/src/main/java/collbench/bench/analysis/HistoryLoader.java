@@ -54,6 +54,15 @@ public final class HistoryLoader {
         return history;
     }
 
+    /** Also one that ended before it had tuned anything, which would pass for a failed night. */
+    public static void refuseTuning(Path file, List<RunResult> runs) {
+        if (runs.stream()
+                .anyMatch(run -> run.tuning() != null || run.arguments().indexOf("tune") == 0)) {
+            throw BenchException.badInput(
+                    file + " is a result of tune, which has rules and no sweep; report or export shows it alone");
+        }
+    }
+
     public static RunSummary summary(RunGroup group) {
         return new RunSummary(group, HistoryFolder.timeOf(group.file(), group.runs()));
     }
@@ -73,6 +82,7 @@ public final class HistoryLoader {
             }
             List<RunResult> runs = ResultFiles.skim(file, hints);
             RunGroup.requireCollective(file, runs);
+            refuseTuning(file, runs);
             if (RunGroup.areRetests(runs)) {
                 throw BenchException.badInput(file + ": a retest counts only with its night");
             }

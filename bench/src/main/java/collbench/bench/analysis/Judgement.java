@@ -192,6 +192,7 @@ public record Judgement(
                 changes.add(name + ": " + before + " -> " + now);
             }
         }
+        changes.addAll(night.choices.changesSince(lastGood.choices));
         if (night.setup().nodes() != lastGood.setup().nodes()) {
             changes.add("nodes: " + lastGood.setup().nodes() + " -> "
                     + night.setup().nodes());

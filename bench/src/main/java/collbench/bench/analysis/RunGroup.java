@@ -1,11 +1,10 @@
 package collbench.bench.analysis;
 
-import collbench.core.collective.Barrier;
-
 import collbench.bench.results.Runs;
 import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
+import collbench.core.collective.Barrier;
 import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -46,7 +45,10 @@ public final class RunGroup {
         this.file = file;
         this.setup = setup;
         this.runs = List.copyOf(runs);
-        runs.forEach(run -> points.addAll(Runs.inCommonTerms(run)));
+        for (RunResult run : runs) {
+            Passes.asPoint(run).ifPresent(points::add);
+            points.addAll(Runs.inCommonTerms(run));
+        }
         for (Point point : points) {
             // Sizes that rounded down to nothing measure no transfer, and have no place on a log axis.
             if (point.bytes() > 0 || point.collective().equals(Barrier.LABEL)) {

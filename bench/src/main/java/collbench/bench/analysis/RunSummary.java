@@ -1,5 +1,6 @@
 package collbench.bench.analysis;
 
+import collbench.core.result.Cliff;
 import collbench.core.result.Network;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -24,6 +25,8 @@ public final class RunSummary {
     /** Nights with the same points share one list, which saves memory and makes comparing the lists free. */
     private static final Map<List<PointKey>, List<PointKey>> LAYOUTS = new ConcurrentHashMap<>();
 
+    private static final Map<LibraryChoices, LibraryChoices> CHOICES = new ConcurrentHashMap<>();
+
     private final Path file;
     private final Instant time;
     private final Setup setup;
@@ -38,6 +41,8 @@ public final class RunSummary {
     private final @Nullable String ownStartTime;
 
     private final SweepArguments arguments;
+    private final Map<Series, List<Cliff>> cliffs;
+    final LibraryChoices choices;
     final int retestsSetAside;
     final List<String> failures;
     final boolean wrongData;
@@ -66,6 +71,8 @@ public final class RunSummary {
         wrongData = !failures.isEmpty() && group.hasWrongData();
         circumstances = group.circumstances();
         ranksByHost = group.ranksByHost();
+        cliffs = Cliffs.of(group);
+        choices = CHOICES.computeIfAbsent(LibraryChoices.of(List.of(group)), own -> own);
         RunResult first = group.runs().getFirst();
         ownStartTime = first.tool().equals(RunResult.COLLBENCH) ? first.startTime() : null;
         arguments = new SweepArguments(first.arguments(), first.settings(), first.method());
@@ -95,6 +102,8 @@ public final class RunSummary {
         wrongData = night.wrongData;
         circumstances = night.circumstances;
         ranksByHost = night.ranksByHost;
+        cliffs = night.cliffs;
+        choices = night.choices;
     }
 
     /** Sound nodes, or another network, version or setting, would clear a true fault. And times depend on the size of the buffers. */
@@ -175,6 +184,11 @@ public final class RunSummary {
 
     public Map<String, Long> ranksByHost() {
         return ranksByHost;
+    }
+
+    /** Those that {@code --refine} found. They have no part in a verdict. */
+    public Map<Series, List<Cliff>> cliffs() {
+        return cliffs;
     }
 
     public Path file() {

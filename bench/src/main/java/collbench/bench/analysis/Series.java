@@ -1,14 +1,30 @@
 package collbench.bench.analysis;
 
+import collbench.core.result.Groups;
 import collbench.core.result.Point;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The points that differ in size alone: one curve. */
-public record Series(String collective, String algorithm, String type, String op, int root, boolean inPlace) {
+public record Series(
+        String collective,
+        String algorithm,
+        String type,
+        String op,
+        int root,
+        boolean inPlace,
+        @Nullable Groups groups) {
     public static Series of(Point point) {
         return new Series(
-                point.collective(), point.algorithm(), point.type(), point.op(), point.root(), point.inPlace());
+                point.collective(),
+                point.algorithm(),
+                point.type(),
+                point.op(),
+                point.root(),
+                point.inPlace(),
+                point.groups());
     }
 
     /** What tells it from the other series of its collective: "ring, float, sum, in place". */
@@ -22,13 +38,14 @@ public record Series(String collective, String algorithm, String type, String op
                         type,
                         op.equals("none") ? "" : op,
                         root < 0 ? "" : "root " + root,
+                        groups == null ? "" : groups.toString(),
                         placement)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(", "));
     }
 
     Series withPlacement(boolean newInPlace) {
-        return new Series(collective, algorithm, type, op, root, newInPlace);
+        return new Series(collective, algorithm, type, op, root, newInPlace, groups);
     }
 
     /** A record's own equals and hashCode are slow until fully compiled, and a long history calls these by the million. */
@@ -41,7 +58,8 @@ public record Series(String collective, String algorithm, String type, String op
                         && collective.equals(series.collective)
                         && algorithm.equals(series.algorithm)
                         && type.equals(series.type)
-                        && op.equals(series.op));
+                        && op.equals(series.op)
+                        && Objects.equals(groups, series.groups));
     }
 
     @Override

@@ -144,6 +144,9 @@ public record Setup(Map<String, String> parts) {
             return run.tool().equals(Runs.OSU) ? "OSU's loop" : NOT_STATED;
         }
         return (run.soak() == null ? "" : "soak in ")
+                + (run.replay() == null
+                        ? ""
+                        : "replay of workload " + run.replay().digest() + " in ")
                 + (method.iterations() == null ? "adaptive batches" : "-n " + method.iterations())
                 + flag("-t", method.threads(), 1)
                 + flag("-g", method.gpusPerThread(), 1)

@@ -15,6 +15,8 @@ final class Commands {
         BY_NAME.put("certify", () -> new CertifyCommand());
         BY_NAME.put("locate", () -> new LocateCommand());
         BY_NAME.put("soak", () -> new SoakCommand());
+        BY_NAME.put("tune", () -> new TuneCommand());
+        BY_NAME.put("replay", () -> new ReplayCommand());
         BY_NAME.put("overhead", () -> new OverheadCommand());
         BY_NAME.put("compare", () -> new CompareCommand());
         BY_NAME.put("ab", () -> new AbCommand());

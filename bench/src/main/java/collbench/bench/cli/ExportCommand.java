@@ -7,6 +7,7 @@ import collbench.bench.results.ResultCsv;
 import collbench.bench.results.ResultFiles;
 import collbench.bench.results.ResultJson;
 import collbench.bench.results.Runs;
+import collbench.bench.results.TuneCsv;
 import collbench.core.ExitStatus;
 import collbench.core.result.RunResult;
 import collbench.core.result.Status;
@@ -56,13 +57,18 @@ final class ExportCommand implements Callable<ExitStatus> {
         List<RunResult> runs = sources.stream().map(ResultCsv.Source::run).toList();
         boolean json = format.equals("json");
         boolean checks = runs.stream().allMatch(run -> run.certificate() != null);
+        boolean tunings = runs.stream().allMatch(run -> run.tuning() != null);
         boolean pairs = ResultCsv.writesPairs(sources);
         for (int i = 0; i < sources.size(); i++) {
             RunResult run = runs.get(i);
             String name = sources.get(i).file() + ": run " + (i + 1);
-            if (!json && ((run.survey() != null && !pairs) || (run.certificate() != null && !checks))) {
-                input.warn(name + " is of " + (run.survey() != null ? "locate" : "certify")
-                        + ", whose rows have other columns; export it alone");
+            if (!json
+                    && ((run.survey() != null && !pairs)
+                            || (run.certificate() != null && !checks)
+                            || (run.tuning() != null && !tunings))) {
+                input.warn(
+                        name + " is of " + (run.survey() != null ? "locate" : run.tuning() != null ? "tune" : "certify")
+                                + ", whose rows have other columns; export it alone");
             } else {
                 warnAbout(run, name);
             }
@@ -72,6 +78,8 @@ final class ExportCommand implements Callable<ExitStatus> {
             ResultJson.write(runs, text);
         } else if (checks) {
             CheckCsv.write(runs, text);
+        } else if (tunings) {
+            TuneCsv.write(runs, text);
         } else {
             ResultCsv.writeSources(sources, text);
         }
@@ -87,7 +95,7 @@ final class ExportCommand implements Callable<ExitStatus> {
 
     private void warnAbout(RunResult run, String name) {
         String cause = run.error() == null ? "" : " (" + run.error() + ")";
-        if (run.points().isEmpty() && run.survey() == null && run.certificate() == null) {
+        if (run.points().isEmpty() && run.survey() == null && run.certificate() == null && run.tuning() == null) {
             input.warn(name + " has no points" + cause);
         } else if (run.status() != Status.OK) {
             input.warn(name + " has status " + run.status().label() + cause);

@@ -1,11 +1,11 @@
 package collbench.bench.cli;
 
-import java.util.stream.Stream;
-
 import collbench.bench.experiment.sweep.Choice;
 import collbench.core.BenchException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Checks on option values that name the flag in their message. */
 final class Flags {
@@ -27,6 +27,11 @@ final class Flags {
         return inRange(flag, value, 0, 1) == 1;
     }
 
+    /** By their names, since one of them may not be there yet. */
+    static boolean isSameFile(Path one, Path other) {
+        return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+    }
+
     static void refuseIf(boolean wrong, String message) {
         if (wrong) {
             throw BenchException.badInput(message);
@@ -41,6 +46,9 @@ final class Flags {
                 .map(byName)
                 .distinct()
                 .toList();
-        return names.contains("all") ? new Choice<>(Stream.concat(all.stream(), named.stream()).distinct().toList(), false) : new Choice<>(named, true);
+        return names.contains("all")
+                ? new Choice<>(
+                        Stream.concat(all.stream(), named.stream()).distinct().toList(), false)
+                : new Choice<>(named, true);
     }
 }

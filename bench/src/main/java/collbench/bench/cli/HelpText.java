@@ -20,7 +20,7 @@ final class HelpText {
 
     /** A flag that none of these names stands under "More". */
     private static final List<Group> GROUPS = List.of(
-            new Group("What to measure", "-b -e -i -f --sizes --nodes -d -o -r -O --algorithm"),
+            new Group("What to measure", "--dry-run -b -e -i -f --sizes --refine --nodes -d -o -r -O --algorithm"),
             new Group(
                     "Where to run",
                     "-g -t --backend --memory --transport --network --binding --mpi-library -Y -R -x -y -p"),
@@ -28,7 +28,7 @@ final class HelpText {
                     "How to time",
                     "-n -w -m -N -c -z -a -G -C -u -E -F -q -K --one-buffer --time-per-point --tail-samples"),
             new Group("When to fail", "--min-busbw -T --startup-timeout"),
-            new Group("What to print and save", "--output --label --retest-of -J -X -Z -S -I -M"));
+            new Group("What to print and save", "--output --label --retest-of -J -X -Z -S -I -A -M"));
 
     private HelpText() {}
 

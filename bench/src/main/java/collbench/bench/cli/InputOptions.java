@@ -1,5 +1,6 @@
 package collbench.bench.cli;
 
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.results.Hints;
 import collbench.bench.results.ResultFiles;
@@ -68,6 +69,7 @@ final class InputOptions extends Invocation {
         Flags.refuseIf(
                 runs.stream().anyMatch(run -> run.soak() != null),
                 file + " is a result of soak, which gives its own verdict; a history holds sweeps");
+        HistoryLoader.refuseTuning(file, runs);
         Flags.refuseIf(
                 holdsSeveralNodes(runs),
                 ResultFiles.nameOf(file)

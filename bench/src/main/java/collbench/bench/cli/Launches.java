@@ -1,6 +1,7 @@
 package collbench.bench.cli;
 
 import collbench.bench.analysis.Copies;
+import collbench.bench.analysis.HistoryLoader;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.analysis.Side;
 import collbench.bench.results.ResultFiles;
@@ -68,6 +69,7 @@ final class Launches {
         Flags.refuseIf(
                 runs.stream().anyMatch(run -> run.certificate() != null),
                 file + " is a result of certify, which has checks and no sweep; report or export shows them");
+        HistoryLoader.refuseTuning(file, runs);
         return runs;
     }
 

@@ -36,7 +36,7 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
     protected abstract Supplier<? extends Experiment> experiments(Request request);
 
     @Override
-    public final ExitStatus call() {
+    public ExitStatus call() {
         Request request = request(job);
         Supplier<? extends Experiment> experiments = experiments(request);
         List<RunListener> listeners = new ArrayList<>();
@@ -77,6 +77,10 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
 
     Console console() {
         return new Console(NcclTable.Columns.PLAIN);
+    }
+
+    final boolean hasOutputs() {
+        return !outputs.isEmpty();
     }
 
     final JobOptions job() {

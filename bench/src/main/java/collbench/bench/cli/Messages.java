@@ -47,6 +47,7 @@ final class Messages implements RunListener {
                 progress.start();
                 soFar.ifPresent(result -> listSkipped(result.get().skipped()));
             }
+            case RunEvent.Skipped(List<Skip> skips) -> listSkipped(skips);
             case RunEvent.Advanced advanced -> progress.show(advanced);
             case RunEvent.Crashed(Throwable cause) -> cause.printStackTrace(err);
             default -> {}

@@ -38,8 +38,9 @@ final class RcclOptions {
 
     @Option(
             names = {"-A", "--output_algo_proto_channels"},
-            hidden = true)
-    private int libraryChoice;
+            paramLabel = "0|1",
+            description = "Record and print the algorithm, protocol and channels that NCCL or RCCL chose (0).")
+    private @Nullable Integer libraryChoice;
 
     @Option(
             names = {"-U", "--cumask"},
@@ -55,10 +56,6 @@ final class RcclOptions {
     private @Nullable String olderFormat;
 
     void refuseWhatIsNotBuilt(List<String> arguments) {
-        Flags.refuseIf(
-                Flags.isOn("-A", libraryChoice),
-                "-A 1 is not supported: the library's algorithm, protocol and channels are not recorded;"
-                        + " remove it, or see them with NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=TUNING");
         Flags.refuseIf(cuMask != null, "-U (--cumask) is not supported: ranks use all compute units; remove it");
         Flags.refuseIf(
                 stressCycles != null, "-s (--stress_cycles) is a flag of older rccl-tests; repeat a sweep with -N");
@@ -73,6 +70,15 @@ final class RcclOptions {
             return Placements.BOTH;
         }
         return Flags.isOn("-O", outOfPlace) ? Placements.OUT_OF_PLACE : Placements.IN_PLACE;
+    }
+
+    boolean showsChoices() {
+        return libraryChoice != null && Flags.isOn("-A", libraryChoice);
+    }
+
+    /** @param wanted whether another option calls for them */
+    boolean learnsChoices(boolean wanted) {
+        return libraryChoice == null ? wanted : showsChoices();
     }
 
     int delayUs() {

@@ -127,6 +127,9 @@ final class ReportCommand implements Callable<ExitStatus> {
                     file + " is a result of certify, whose sheet stands alone; give report nothing else");
             sheet = new Sheet(runs.getFirst());
         }
+        if (paths.size() > 1 || runs.size() > 1 || options.hasFloors()) {
+            HistoryLoader.refuseTuning(file, runs);
+        }
         List<RunGroup> groups = options.groups(file, runs);
         launches.addAll(Side.launchesIn(file, runs));
         for (RunGroup group : groups) {

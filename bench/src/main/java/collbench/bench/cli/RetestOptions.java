@@ -122,6 +122,11 @@ final class RetestOptions {
             AtomicFile.write(next, _ -> {});
             return false;
         }
+        if (night.arguments().words().indexOf("replay") == 0) {
+            // A pass needs all its rows.
+            AtomicFile.write(next, file -> file.write(("--retest-of " + night.time() + "\n").getBytes(UTF_8)));
+            return true;
+        }
         List<Long> sizes = asRequested(worst.suspectBytes(), night, method);
         String words = "--sizes " + sizes.stream().map(String::valueOf).collect(Collectors.joining(",")) + " -e "
                 + Math.max(method.maxBytes(), sizes.getLast()) + " --retest-of " + night.time() + "\n";

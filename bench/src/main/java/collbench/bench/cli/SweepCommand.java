@@ -16,6 +16,7 @@ import collbench.core.collective.AllToAllV;
 import collbench.core.collective.Collectives;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
+import collbench.core.result.Method;
 import collbench.core.result.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,6 +50,11 @@ final class SweepCommand extends MeasuringCommand {
 
     @Mixin
     private SizeOptions sizes = new SizeOptions();
+
+    @Option(
+            names = "--refine",
+            description = "Also look between the sizes for cliffs, where the time jumps by a quarter or more.")
+    private boolean refine;
 
     @Option(
             names = "--nodes",
@@ -195,21 +201,37 @@ final class SweepCommand extends MeasuringCommand {
 
     private NcclTable.Columns columns() {
         return new NcclTable.Columns(
-                Flags.isOn("-S", timestamps), Flags.isOn("-I", perIteration), perIterationSkip, rccl.placements());
+                Flags.isOn("-S", timestamps),
+                Flags.isOn("-I", perIteration),
+                perIterationSkip,
+                rccl.placements(),
+                rccl.showsChoices());
     }
 
     private SweepOptions options(Request request) {
         SizeRange range = sizes.range();
+        Method method = timing.method(request, range);
+        // A retest repeats the night's command line with a few sizes of its own.
+        boolean refines = refine && retestOf == null;
+        if (refines) {
+            Flags.refuseIf(range.sizes().size() < 2, "--refine looks between sizes; give at least two");
+            Flags.refuseIf(cycles == 0, "--refine follows the last cycle, and so does not go with -N 0");
+            Flags.refuseIf(
+                    method.rotatingTensor() || method.cacheFlushInterval() > 0 || method.cpuTime(),
+                    "--refine does not go with -C, -E or -F; remove them");
+        }
         return new SweepOptions(
                 scope(),
                 range,
-                timing.method(request, range),
+                method,
                 new Sampling(
                         timing.budgetNs(), timing.tailSamples(), Flags.inRange("-K", perIterationSkip, 0, 1_000_000)),
                 Flags.atLeast("-N", cycles, 0),
                 rccl.delayUs(),
                 rccl.placements(),
                 Flags.isOn("-M", memoryReport) || job().asksForMemoryReport(),
+                rccl.learnsChoices(refines),
+                refines,
                 retestOf == null ? floors.stream().map(BusbwFloor::parse).toList() : List.of(),
                 minAverageBusbw(),
                 Optional.ofNullable(retestOf),

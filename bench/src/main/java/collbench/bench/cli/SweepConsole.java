@@ -6,6 +6,7 @@ import collbench.bench.engine.RunEvent;
 import collbench.bench.experiment.sweep.Sweep;
 import collbench.bench.report.AlgorithmTable;
 import collbench.bench.results.NcclTable;
+import collbench.bench.text.CliffWords;
 import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Point;
@@ -90,6 +91,11 @@ final class SweepConsole extends Console {
                     table.comment("With " + Words.count(run.devices().size(), "rank") + ":");
                 }
                 AlgorithmTable.print(table, run.points());
+                CliffWords.of(run)
+                        .forEach(line -> table.comment((runs.size() > 1
+                                        ? "With " + Words.count(run.devices().size(), "rank") + ": "
+                                        : "")
+                                + line));
             }
             table.comment("Transport in use: " + result.transport());
             table.comment("Network: " + requireNonNull(result.network()).label());

@@ -1,6 +1,8 @@
 package collbench.bench.engine;
 
+import collbench.core.result.Skip;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Something that a listener may want to show. An experiment may have events of its own. */
@@ -15,6 +17,9 @@ public interface RunEvent {
 
     /** The result has grown by something other than points, and should be saved. */
     record Checkpoint() implements RunEvent {}
+
+    /** What has been left out since the start-up. The experiment adds it to the result too. */
+    record Skipped(List<Skip> skips) implements RunEvent {}
 
     /** A line of the command's own output. */
     record Line(String text) implements RunEvent {}

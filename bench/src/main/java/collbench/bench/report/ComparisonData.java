@@ -45,7 +45,9 @@ final class ComparisonData {
             "speed_ratio",
             "low",
             "high",
-            "gap");
+            "gap",
+            "group_size",
+            "group_stride");
 
     private ComparisonData() {}
 
@@ -55,6 +57,7 @@ final class ComparisonData {
                 .createObjectNode()
                 .put("answer", conclusion.answer().name().toLowerCase(Locale.ROOT))
                 .put("headline", conclusion.headline());
+        PassText.of(comparison).ifPresent(text -> json.put("pass", text));
         ArrayNode gaps = json.putArray("gaps");
         comparison
                 .gaps()
@@ -72,6 +75,7 @@ final class ComparisonData {
                         .put("op", gap.series().op())
                         .put("root", gap.series().root())
                         .put("in_place", gap.series().inPlace())
+                        .putPOJO("groups", gap.series().groups())
                         .putPOJO("slower_hosts", gap.slower().hosts())
                         .putPOJO("slower_files", files(gap.slower())));
         comparison.sensitivity().ifPresent(seen -> {
@@ -143,7 +147,9 @@ final class ComparisonData {
                 set.speedRatio(curve, point.bytes()),
                 interval.map(Ratio::low).orElse(null),
                 interval.map(Ratio::high).orElse(null),
-                slower ? "slower" : faster ? "faster" : "");
+                slower ? "slower" : faster ? "faster" : "",
+                point.groups() == null ? null : point.groups().size(),
+                point.groups() == null ? null : point.groups().stride());
     }
 
     private static List<String> files(Party party) {

@@ -18,6 +18,7 @@ final class ComparisonText {
     /** @param warnings of what is missing from the comparison, such as a launch that failed */
     static void write(Comparison comparison, List<String> warnings, Document document) {
         Conclusion conclusion = Conclusion.of(comparison);
+        PassText.of(comparison).ifPresent(document::paragraph);
         document.paragraph(conclusion.headline() + ".");
         document.items(Stream.concat(warnings.stream(), conclusion.failures().stream())
                 .map(warning -> "Warning: " + warning)

@@ -1,9 +1,11 @@
 package collbench.bench.report;
 
+import collbench.bench.analysis.Cliffs;
 import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
 import collbench.bench.analysis.Grouping;
 import collbench.bench.analysis.Judgement;
+import collbench.bench.analysis.LibraryChoices;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Ratio;
 import collbench.bench.analysis.RunGroup;
@@ -87,11 +89,26 @@ record CurveCharts(ReportInput input, CurveSet set, List<Long> sizes) {
                                 && set.curves().stream()
                                         .anyMatch(curve -> finding.concerns(curve.series()) && isAbout(run, curve))))
                 .toList();
-        return IntStream.range(0, sizes.size())
+        Stream<Mark> slower = IntStream.range(0, sizes.size())
                 .filter(x -> regressions.stream()
                         .anyMatch(finding -> finding.fromBytes() <= sizes.get(x) && sizes.get(x) <= finding.toBytes()))
-                .mapToObj(x -> new Mark(x, "regression"))
-                .toList();
+                .mapToObj(x -> new Mark(x, "regression"));
+        Stream<Mark> others = set.curves().stream()
+                .flatMap(curve -> Stream.concat(
+                        Cliffs.of(curve.launches().getLast()).getOrDefault(curve.series(), List.of()).stream()
+                                .flatMap(cliff -> markFrom(cliff.toBytes(), "cliff below this size")),
+                        LibraryChoices.stretches(curve.points()).stream()
+                                .skip(1)
+                                .flatMap(stretch -> markFrom(stretch.getFirst().bytes(), "library's choice changes"))));
+        return Stream.concat(slower, others).distinct().toList();
+    }
+
+    /** At the first size that is no smaller. */
+    private Stream<Mark> markFrom(long bytes, String kind) {
+        return IntStream.range(0, sizes.size())
+                .filter(x -> sizes.get(x) >= bytes)
+                .limit(1)
+                .mapToObj(x -> new Mark(x, kind));
     }
 
     private Line line(Curve curve, DoubleStream values) {

@@ -5,11 +5,15 @@ import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
 import collbench.bench.analysis.Gap;
 import collbench.bench.analysis.Grouping;
+import collbench.bench.analysis.LibraryChoices;
 import collbench.bench.text.Words;
+import collbench.core.result.Point;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -69,6 +73,21 @@ final class CurveSection implements Section {
         return cards;
     }
 
+    private static Optional<Block> choices(CurveSet set) {
+        List<List<String>> rows = set.curves().stream()
+                .flatMap(curve -> LibraryChoices.stretches(curve.points()).stream()
+                        .map(stretch -> List.of(
+                                curve.name(),
+                                Words.span(stretch.stream().map(Point::bytes).toList()),
+                                LibraryChoices.words(stretch.stream()
+                                        .map(Point::libraryChoice)
+                                        .filter(Objects::nonNull)))))
+                .toList();
+        return rows.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Block.Table(List.of("", "sizes", "library's choice"), rows));
+    }
+
     private static boolean hasFinding(ReportInput input, CurveSet set) {
         return input.verdicts().stream()
                 .flatMap(run -> run.findings().stream())
@@ -84,6 +103,7 @@ final class CurveSection implements Section {
             blocks.add(new Block.Note("Not drawn: " + Words.count(leftOut, "line") + " with smaller gaps, or none."));
         }
         blocks.add(Tables.summary(set));
+        choices(set).ifPresent(blocks::add);
         if (set.curves().size() > 1 && !comparison.isFleet()) {
             blocks.add(new Block.Text("Lead: " + GapText.lead(whole, comparison.gaps()) + "."));
         }

@@ -11,7 +11,10 @@ public final class HtmlReport {
     private static final List<Section> SECTIONS = List.of(
             new LocateSection(),
             new SoakSection(),
+            new TuneSection(),
             new VerdictSection(),
+            new ReplaySection(),
+            new CliffSection(),
             new ScalingSection(),
             new CurveSection(),
             new HistorySection(),
@@ -29,7 +32,7 @@ public final class HtmlReport {
     private HtmlReport() {}
 
     public static void write(ReportInput input, OutputStream out) throws IOException {
-        Banner banner = Headlines.of(input);
+        Banner banner = TuneSection.banner(input).orElseGet(() -> Headlines.of(input));
         // A slow run shows only in the history, which would else lie below the latest run's healthy curves.
         boolean targetFirst = banner.tone().equals("unsure");
         Templates.write(

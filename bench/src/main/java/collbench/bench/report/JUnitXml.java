@@ -4,6 +4,7 @@ import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Series;
 import collbench.bench.analysis.SpeedChange;
+import collbench.bench.text.CliffWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.temporal.ChronoUnit;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Verdicts for a CI server: a test for the run as a whole, and one for each series. Their names stay the same. */
 public final class JUnitXml {
@@ -51,7 +53,11 @@ public final class JUnitXml {
                             .limit(1)
                             .map(SpeedChange::headline)
                             .toList(),
-                    findings.stream().map(SpeedChange::toString).collect(Collectors.joining("\n")),
+                    Stream.concat(
+                                    findings.stream().map(SpeedChange::toString),
+                                    judgement.night().cliffs().getOrDefault(series, List.of()).stream()
+                                            .map(CliffWords::line))
+                            .collect(Collectors.joining("\n")),
                     unjudged));
         }
         return new Suite(

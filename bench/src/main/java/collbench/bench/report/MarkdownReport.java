@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import collbench.bench.analysis.Series;
 import collbench.bench.analysis.Setup;
+import collbench.bench.text.CliffWords;
 import collbench.bench.text.Words;
 import collbench.core.Sizes;
 import collbench.core.result.Finding;
@@ -48,6 +49,8 @@ public final class MarkdownReport {
     }
 
     private void render(RunResult run) {
+        TuneTables.write(run, text);
+        ReplayTables.write(run, text);
         list("Findings", run.allFindings().stream().map(Finding::text).toList());
         list("Warnings", run.warnings());
         list(
@@ -55,6 +58,7 @@ public final class MarkdownReport {
                 run.skipped().stream()
                         .map(skip -> skip.what() + ": " + skip.reason())
                         .toList());
+        list("Cliffs", CliffWords.of(run));
         SoakTables.write(run, text);
         table("Set-up", List.of("What", "Value"), setUp(run));
 

@@ -8,6 +8,7 @@ import collbench.bench.results.NcclTable;
 import collbench.bench.results.RcclReport;
 import collbench.bench.results.ResultCsv;
 import collbench.bench.results.ResultJson;
+import collbench.bench.results.TuneCsv;
 import collbench.core.BenchException;
 import collbench.core.result.RunResult;
 import java.io.IOException;
@@ -34,6 +35,13 @@ public final class OutputFiles {
                     true,
                     (runs, out) -> (runs.getFirst().certificate() == null ? usual : ofCertify).write(runs, out));
         }
+
+        Format orOfTune(Writer ofTune) {
+            return new Format(
+                    ending,
+                    holdsSeveralRuns,
+                    (runs, out) -> (runs.getFirst().tuning() == null ? writer : ofTune).write(runs, out));
+        }
     }
 
     private record Output(Path path, Format format) {}
@@ -41,16 +49,19 @@ public final class OutputFiles {
     /** Lambdas, since a method reference would load a writer and part of its library in every rank at start-up. */
     private static final List<Format> FORMATS = List.of(
             new Format(".json", true, (runs, out) -> ResultJson.write(runs, out)),
-            new Format(".csv", (runs, out) -> ResultCsv.write(runs, out), (runs, out) -> CheckCsv.write(runs, out)),
+            new Format(".csv", (runs, out) -> ResultCsv.write(runs, out), (runs, out) -> CheckCsv.write(runs, out))
+                    .orOfTune((runs, out) -> TuneCsv.write(runs, out)),
             new Format(".hlog", false, (runs, out) -> HistogramLog.write(runs.getFirst(), out)),
             new Format(
-                    ".xml",
-                    (runs, out) -> RunReports.junit(runs, out),
-                    (runs, out) -> SheetReports.junit(runs.getFirst(), out)),
+                            ".xml",
+                            (runs, out) -> RunReports.junit(runs, out),
+                            (runs, out) -> SheetReports.junit(runs.getFirst(), out))
+                    .orOfTune((runs, out) -> TuneReports.junit(runs.getFirst(), out)),
             new Format(
-                    ".prom",
-                    (runs, out) -> RunReports.prometheus(runs, out),
-                    (runs, out) -> SheetReports.prometheus(runs.getFirst(), out)),
+                            ".prom",
+                            (runs, out) -> RunReports.prometheus(runs, out),
+                            (runs, out) -> SheetReports.prometheus(runs.getFirst(), out))
+                    .orOfTune((runs, out) -> TuneReports.prometheus(runs.getFirst(), out)),
             new Format(
                     ".md",
                     (runs, out) -> MarkdownReport.write(runs, out),

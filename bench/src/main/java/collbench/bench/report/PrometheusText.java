@@ -7,8 +7,11 @@ import collbench.bench.analysis.Judgement;
 import collbench.bench.analysis.PointKey;
 import collbench.bench.analysis.Series;
 import collbench.bench.analysis.VisibleSlowdown;
+import collbench.core.result.Cliff;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
@@ -68,6 +71,12 @@ public final class PrometheusText {
                 "Bus bandwidth, as nccl-tests defines it.",
                 (run, point) -> run.night().busbwGbS(point) * 1e9);
         perPoint("collbench_time_ratio", "Time over the usual time.", (run, point) -> run.timeRatios()[point]);
+        if (judgements.stream().anyMatch(run -> !run.night().cliffs().isEmpty())) {
+            perSteepestCliff("collbench_cliff_bytes", "The size just above a curve's steepest cliff.", cliff ->
+                    (double) cliff.toBytes());
+            perSteepestCliff(
+                    "collbench_cliff_ratio", "The time above that cliff over the time below it.", Cliff::ratio);
+        }
     }
 
     private void perRun(String name, String help, ToDoubleFunction<Judgement> value) {
@@ -80,17 +89,34 @@ public final class PrometheusText {
         for (Judgement run : judgements) {
             for (int point = 0; point < run.night().keys().size(); point++) {
                 PointKey key = run.night().keys().get(point);
-                Series series = key.series();
-                String labels = label("collective", series.collective())
-                        + label("algorithm", series.algorithm())
-                        + label("type", series.type())
-                        + label("op", series.op())
-                        + label("root", series.root())
-                        + label("in_place", series.inPlace())
-                        + label("bytes", key.bytes());
-                sample(run, labels, value.apply(run, point));
+                sample(run, labels(key.series()) + label("bytes", key.bytes()), value.apply(run, point));
             }
         }
+    }
+
+    /** One for each curve, since a cliff's size may differ from night to night, and so cannot be a label. */
+    private void perSteepestCliff(String name, String help, ToDoubleFunction<Cliff> value) {
+        gauges.declare(name, help);
+        Comparator<Cliff> bySteepness = Comparator.comparingDouble(cliff -> Math.abs(Math.log(cliff.ratio())));
+        for (Judgement run : judgements) {
+            run.night()
+                    .cliffs()
+                    .forEach((series, cliffs) ->
+                            sample(run, labels(series), value.applyAsDouble(Collections.max(cliffs, bySteepness))));
+        }
+    }
+
+    private static String labels(Series series) {
+        return label("collective", series.collective())
+                + label("algorithm", series.algorithm())
+                + label("type", series.type())
+                + label("op", series.op())
+                + label("root", series.root())
+                + label("in_place", series.inPlace())
+                + (series.groups() == null
+                        ? ""
+                        : label("group_size", series.groups().size())
+                                + label("group_stride", series.groups().stride()));
     }
 
     private void sample(Judgement run, String labels, double value) {

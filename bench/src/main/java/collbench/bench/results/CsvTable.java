@@ -17,10 +17,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A header and its rows, as a tool wrote them or as a spreadsheet saved them again. */
-final class CsvTable {
+public final class CsvTable {
     private static final Pattern HEADER = Pattern.compile(
             "(?i)(?=.*\\b(?:collective|rank_a)\\b)(?=.*\\b(?:time_us|busbw|numCycle))[^,;\t|]*+([,;\t|])");
 
@@ -45,17 +46,20 @@ final class CsvTable {
 
     /** Empty unless a header of ours or of rccl-tests is among the first lines. */
     static Optional<Character> separator(String head) {
-        return head.lines()
-                .limit(10)
-                .filter(line -> !line.startsWith("# "))
-                .map(HEADER::matcher)
+        return separator(head.lines().limit(10), HEADER);
+    }
+
+    /** The first group of {@code header}, in the first of the lines that starts with a match. */
+    public static Optional<Character> separator(Stream<String> lines, Pattern header) {
+        return lines.filter(line -> !line.startsWith("# "))
+                .map(header::matcher)
                 .filter(Matcher::lookingAt)
-                .map(header -> header.group(1).charAt(0))
+                .map(match -> match.group(1).charAt(0))
                 .findFirst();
     }
 
     /** A header that comes again starts another table. What stands above the first is a title. */
-    static List<CsvTable> read(LimitedInput in, char separator) throws IOException {
+    public static List<CsvTable> read(LimitedInput in, char separator) throws IOException {
         List<CsvTable> tables = new ArrayList<>();
         String tooLong = "a row is longer than the limit of " + Sizes.format(LogLines.MAX_LINE_BYTES);
         try (CsvReader<CsvRecord> csv = CsvReader.builder()
@@ -98,15 +102,15 @@ final class CsvTable {
         rows.add(new Row(line, header, cells));
     }
 
-    boolean has(String column) {
+    public boolean has(String column) {
         return header.contains(column);
     }
 
-    List<String> header() {
+    public List<String> header() {
         return header;
     }
 
-    List<Row> rows() {
+    public List<Row> rows() {
         return rows;
     }
 
@@ -120,7 +124,7 @@ final class CsvTable {
     }
 
     /** A row's cells by the names of their columns. One that it lacks is empty. */
-    final class Row {
+    public final class Row {
         private final long line;
         private final List<String> names;
         private final List<String> cells;
@@ -135,8 +139,12 @@ final class CsvTable {
             return new Row(line, others, cells);
         }
 
+        public long line() {
+            return line;
+        }
+
         /** Without the empty cells that a spreadsheet pads it with. */
-        int length() {
+        public int length() {
             int length = cells.size();
             while (length > 0 && cells.get(length - 1).isBlank()) {
                 length--;
@@ -148,7 +156,7 @@ final class CsvTable {
             return names.indexOf(column) < cells.size();
         }
 
-        String text(String column) {
+        public String text(String column) {
             int index = names.indexOf(column);
             return index < 0 || index >= cells.size()
                     ? ""
@@ -177,7 +185,7 @@ final class CsvTable {
             return value;
         }
 
-        long whole(String column, long absent) {
+        public long whole(String column, long absent) {
             String cell = text(column).replace('\u2212', '-');
             if (NO_FIGURE.contains(cell.toLowerCase(Locale.ROOT))) {
                 return absent;
@@ -200,7 +208,7 @@ final class CsvTable {
             };
         }
 
-        BenchException refuse(String column, String problem) {
+        public BenchException refuse(String column, String problem) {
             return BenchException.badInput("on line " + line + ", " + column + " '" + text(column) + "' " + problem);
         }
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a job's output, without what terminals and web pages add to them. */
-final class LogLines {
+public final class LogLines {
     static final int MAX_LINE_BYTES = 16 << 20;
 
     /** No line of a table is near this long. Only the two ends of a longer one are searched. */
@@ -26,8 +26,12 @@ final class LogLines {
     private static final Pattern TAG = Pattern.compile("</?(?:br|p|pre|code|div|span|t[dhr])\\b[^<>]*>");
     private static final Pattern SPACE = Pattern.compile("\\h|&nbsp;");
 
-    /** @param unfinished the file ends within this line, so its last word may be cut */
-    record Line(long number, String text, boolean unfinished) {
+    /**
+     * Lines count from 1.
+     *
+     * @param unfinished the file ends within this line, so its last word may be cut
+     */
+    public record Line(long number, String text, boolean unfinished) {
         Line with(String other) {
             return new Line(number, other, unfinished);
         }
@@ -36,7 +40,7 @@ final class LogLines {
     private LogLines() {}
 
     /** {@code BufferedReader} would hold a line of any length, and not tell whether the last one had an end. */
-    static void read(InputStream in, Consumer<Line> consumer) throws IOException {
+    public static void read(InputStream in, Consumer<Line> consumer) throws IOException {
         byte[] buffer = new byte[1 << 14];
         long number = 1;
         int held = 0;
@@ -74,7 +78,7 @@ final class LogLines {
         return text.contains(cue) ? found(pattern, text) : null;
     }
 
-    static String withoutNoise(String text) {
+    public static String withoutNoise(String text) {
         boolean plain = true;
         for (int at = 0; at < text.length() && plain; at++) {
             char next = text.charAt(at);

@@ -1,5 +1,6 @@
 package collbench.bench.results;
 
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Point;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The layout of one nccl-tests table, taken from its heading, and the reading of its rows. */
@@ -20,7 +22,13 @@ final class NcclColumns {
     private static final Pattern ROW_ANYWHERE =
             Pattern.compile("\\d ++\\d++ ++(?:u?int\\d++|half|float|double|bfloat16|fp?8\\w++) ++(?:[a-z]++ ++)?-?\\d");
 
-    /** Columns after the last of these, such as a timestamp or RCCL's protocol, may be blank and are not read. */
+    /** rccl-tests leaves no space before the name of an algorithm that fills its column. */
+    private static final Pattern BEFORE_LONG_NAME = Pattern.compile("(?<= \\d{1,9}| N/A)(?=[A-Z][\\w*-]{7})");
+
+    private static final Pattern CHOICE =
+            Pattern.compile("([A-Za-z][\\w*+-]*+) ([A-Za-z]\\w*+) (?:(\\d{1,9})|N/A)(?: |$)");
+
+    /** Columns after the last of these, such as a timestamp or RCCL's protocol, may be blank. */
     private static final Set<String> FIGURES =
             Set.of("time", "cputime", "algbw", "busbw", "wrong", "error", "i_min", "i_max", "i_p99", "i_cv%");
 
@@ -107,7 +115,8 @@ final class NcclColumns {
      * heading, since any of them may be the odd one.
      */
     List<Point.Builder> read(String text) {
-        Deque<String> cells = new ArrayDeque<>(Cells.of(text));
+        Deque<String> cells = new ArrayDeque<>(
+                Cells.of(has("algo") ? BEFORE_LONG_NAME.matcher(text).replaceFirst(" ") : text));
         long bytes = Long.parseLong(cells.remove());
         long count = Long.parseLong(cells.remove());
         String type = cells.remove();
@@ -136,11 +145,24 @@ final class NcclColumns {
                 row = new Point.Builder();
             }
         }
+        if (has("nchannels")) {
+            choice(cells).ifPresent(choice -> rows.forEach(half -> half.libraryChoice = choice));
+        }
         return endsInFigure
                         && !cells.isEmpty()
                         && FIGURE.matcher(cells.element()).matches()
                 ? List.of()
                 : rows;
+    }
+
+    private static Optional<LibraryChoice> choice(Deque<String> lastCells) {
+        Matcher choice = CHOICE.matcher(String.join(" ", lastCells));
+        return choice.lookingAt()
+                ? Optional.of(new LibraryChoice(
+                        choice.group(1),
+                        choice.group(2),
+                        choice.group(3) == null ? null : Integer.valueOf(choice.group(3))))
+                : Optional.empty();
     }
 
     private static String take(Deque<String> cells, Pattern form, String absent) {

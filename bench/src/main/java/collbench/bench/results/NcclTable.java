@@ -3,6 +3,7 @@ package collbench.bench.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Method;
 import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
@@ -34,9 +35,15 @@ public final class NcclTable {
      * @param perIteration {@code -I}: four more columns in each half, from the tail pass
      * @param perIterationSkip {@code -K}
      * @param placements {@code -O}
+     * @param libraryChoice {@code -A}: three more columns, once in a row
      */
-    public record Columns(boolean timestamps, boolean perIteration, int perIterationSkip, Placements placements) {
-        public static final Columns PLAIN = new Columns(false, false, 0, Placements.BOTH);
+    public record Columns(
+            boolean timestamps,
+            boolean perIteration,
+            int perIterationSkip,
+            Placements placements,
+            boolean libraryChoice) {
+        public static final Columns PLAIN = new Columns(false, false, 0, Placements.BOTH, false);
     }
 
     public static final String LIBRARY = "library";
@@ -46,6 +53,7 @@ public final class NcclTable {
     private static final String POINT_HEADING = "# %10s  %12s  %8s  %6s  %6s";
     private static final String HALF = "  %7s  %6s  %6s  %6s";
     private static final String PER_ITERATION = "  %7s  %7s  %7s  %7s";
+    private static final String CHOICE = " %7s  %8s  %10s";
     private static final String TAIL_POINT = "# %10s  %8s  %6s  %6s";
     private static final String TAIL_HALF = "  %7s  %7s  %7s  %7s  %7s";
 
@@ -108,6 +116,7 @@ public final class NcclTable {
         Point first = halves[0];
         line(format("%12d  %12d  %8s  %6s  %6d", first.bytes(), first.count(), first.type(), first.op(), first.root())
                 + Arrays.stream(halves).map(this::half).collect(Collectors.joining())
+                + (columns.libraryChoice ? choice(first.libraryChoice()) : "")
                 + (columns.timestamps ? format("%21s", localTime(Instant.now())) : ""));
     }
 
@@ -245,9 +254,11 @@ public final class NcclTable {
         line(format(POINT_HEADING, "", "", "", "", "") + placements);
         line(format(POINT_HEADING, "size", "count", "type", "redop", "root")
                 + names.repeat(halves)
+                + (columns.libraryChoice ? format("  %8s  %8s  %10s", "algo", "proto", "nchannels") : "")
                 + timestampHeading("timestamp"));
         line(format(POINT_HEADING, "(B)", "(elements)", "", "", "")
                 + units.repeat(halves)
+                + (columns.libraryChoice ? format(" %28s", "") : "")
                 + timestampHeading("%Y-%m-%d %H:%M:%S"));
     }
 
@@ -278,6 +289,13 @@ public final class NcclTable {
                         number(point.maxUs(), 7),
                         number(point.p99Us(), 7),
                         tail == null ? ABSENT : number(variationPercent(tail), 7));
+    }
+
+    /** As wide as rccl-tests has them, but a long name does not run into the cell before it. */
+    private static String choice(@Nullable LibraryChoice choice) {
+        return choice == null
+                ? format(CHOICE, ABSENT, ABSENT, ABSENT)
+                : format(CHOICE, choice.algorithm(), choice.protocol(), Objects.toString(choice.channels(), ABSENT));
     }
 
     private static String tail(@Nullable Point point) {

@@ -3,6 +3,8 @@ package collbench.bench.results;
 import collbench.core.BenchException;
 import collbench.core.Named;
 import collbench.core.result.Finding;
+import collbench.core.result.Groups;
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Network;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 /** Reads back what {@link ResultCsv} wrote, in any release. Columns may have been moved or left out, and rows sorted. */
 final class PointCsv {
     private static final List<String> FIGURES =
-            List.of("time_us", "algbw_gb_s", "busbw_gb_s", "p50_us", "p99_us", "p999_us", "max_us");
+            List.of("time_us", "algbw_gb_s", "busbw_gb_s", "p50_us", "p99_us", "p999_us", "max_us", "pass_time_us");
 
     /** Rows that differ in one of these are of different runs, also where several exports were pasted together. */
     private static final List<String> OF_RUN = List.of(
@@ -94,6 +96,7 @@ final class PointCsv {
         } catch (BenchException _) {
             throw row.refuse("start_time", "must read like 2026-03-04T05:06:07Z");
         }
+        run.passTimeUs = row.figure("pass_time_us");
         run.backend = text(row, "backend").orElse(null);
         run.memory = text(row, "memory").orElse(null);
         run.binding = text(row, "binding").orElse(null);
@@ -137,6 +140,19 @@ final class PointCsv {
         point.p999Us = row.figure("p999_us");
         point.maxUs = row.figure("max_us");
         point.note = text(row, "note").orElse(null);
+        long calls = row.whole("calls", 0);
+        point.calls = calls > 0 ? (Long) calls : null;
+        int groupSize = Math.clamp(row.whole("group_size", 0), 0, Integer.MAX_VALUE);
+        point.groups = groupSize > 0
+                ? new Groups(groupSize, Math.clamp(row.whole("group_stride", 1), 1, Integer.MAX_VALUE))
+                : null;
+        long channels = row.whole("library_channels", 0);
+        point.libraryChoice = text(row, "library_algorithm")
+                .map(algorithm -> new LibraryChoice(
+                        algorithm,
+                        text(row, "library_protocol").orElse(""),
+                        channels > 0 ? (Integer) Math.clamp(channels, 1, Integer.MAX_VALUE) : null))
+                .orElse(null);
         return point.build();
     }
 

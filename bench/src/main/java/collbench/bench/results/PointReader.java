@@ -1,6 +1,8 @@
 package collbench.bench.results;
 
 import collbench.core.result.Batches;
+import collbench.core.result.Groups;
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.PerRank;
 import collbench.core.result.Point;
 import collbench.core.result.Tail;
@@ -66,6 +68,9 @@ final class PointReader {
                 case "batches" -> row.batches = inFull ? detail(Batches.class) : meanBatch();
                 case "tail" -> row.tail = detail(Tail.class);
                 case "per_rank" -> row.perRank = detail(PerRank.class);
+                case "library_choice" -> row.libraryChoice = libraryChoice();
+                case "calls" -> row.calls = parser.readValueAs(Long.class);
+                case "groups" -> row.groups = parser.readValueAs(Groups.class);
                 default -> {}
             }
             parser.skipChildren();
@@ -88,6 +93,25 @@ final class PointReader {
 
     private <T> @Nullable T detail(Class<T> type) throws IOException {
         return inFull ? parser.readValueAs(type) : null;
+    }
+
+    private LibraryChoice libraryChoice() throws IOException {
+        JsonLogs.require(parser.isExpectedStartObjectToken(), "library_choice");
+        String algorithm = "";
+        String protocol = "";
+        Integer channels = null;
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            switch (name) {
+                case "algorithm" -> algorithm = parser.getValueAsString("");
+                case "protocol" -> protocol = parser.getValueAsString("");
+                case "channels" -> channels = parser.currentToken().isNumeric() ? (Integer) parser.getIntValue() : null;
+                default -> {}
+            }
+            parser.skipChildren();
+        }
+        JsonLogs.require(!algorithm.isEmpty(), "library_choice");
+        return new LibraryChoice(algorithm, protocol, channels);
     }
 
     private Batches meanBatch() throws IOException {

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.core.Named;
 import collbench.core.result.Batches;
+import collbench.core.result.Cliff;
+import collbench.core.result.Groups;
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
@@ -37,11 +40,39 @@ public final class ResultCsv {
         Object ofBatches(Function<Batches, @Nullable Object> part) {
             return point.batches() == null ? null : part.apply(point.batches());
         }
+
+        @Nullable
+        Object ofGroups(Function<Groups, Object> part) {
+            return point.groups() == null ? null : part.apply(point.groups());
+        }
+
+        @Nullable
+        Object ofChoice(Function<LibraryChoice, @Nullable Object> part) {
+            return point.libraryChoice() == null ? null : part.apply(point.libraryChoice());
+        }
+
+        /** Those of its series between the next smaller size and this, each as {@code FROM_BYTES-TO_BYTES:RATIO}. */
+        String cliffs() {
+            return Stream.ofNullable(run.cliffs())
+                    .flatMap(List::stream)
+                    .filter(cliff -> cliff.isIn(point) && point.bytes() == nextSize(cliff))
+                    .map(cliff -> NcclTable.format("%d-%d:%.3f", cliff.fromBytes(), cliff.toBytes(), cliff.ratio()))
+                    .collect(Collectors.joining(" "));
+        }
+
+        private long nextSize(Cliff cliff) {
+            return run.points().stream()
+                    .filter(cliff::isIn)
+                    .mapToLong(Point::bytes)
+                    .filter(bytes -> bytes >= cliff.toBytes())
+                    .min()
+                    .orElse(-1);
+        }
     }
 
     private record Column(String name, Function<Row, @Nullable Object> value) {}
 
-    /** Scripts may count columns, so a new one goes last. */
+    /** Scripts may count columns, so a new one goes last, in {@link #AFTER_SOURCE}. */
     private static final List<Column> COLUMNS = List.of(
             new Column("run", Row::number),
             new Column("tool", row -> row.run.tool()),
@@ -80,7 +111,17 @@ public final class ResultCsv {
     private static final List<String> OF_PAIR =
             List.of("rank_a", "rank_b", "host_a", "host_b", "bytes", "time_us", "slowdown", "run_verdict", "run");
 
-    /** The last columns of either table. */
+    private static final List<Column> AFTER_SOURCE = List.of(
+            new Column("library_algorithm", row -> row.ofChoice(LibraryChoice::algorithm)),
+            new Column("library_protocol", row -> row.ofChoice(LibraryChoice::protocol)),
+            new Column("library_channels", row -> row.ofChoice(LibraryChoice::channels)),
+            new Column("cliffs", Row::cliffs),
+            new Column("calls", row -> row.point.calls()),
+            new Column("group_size", row -> row.ofGroups(Groups::size)),
+            new Column("group_stride", row -> row.ofGroups(Groups::stride)),
+            new Column("pass_time_us", row -> row.run.passTimeUs()));
+
+    /** In either table. */
     private static final List<String> OF_SOURCE = List.of("file", "hosts", "gpu", "versions");
 
     private ResultCsv() {}
@@ -104,18 +145,21 @@ public final class ResultCsv {
                 .forEach(key -> columns.add(
                         new Column(LABEL + key, row -> row.run.labels().get(key))));
         columns.addAll(AFTER_LABELS);
+        int beforeSource = pairs ? OF_PAIR.size() : columns.size();
+        columns.addAll(AFTER_SOURCE);
         try {
             CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8));
-            csv.writeRecord(
-                    Stream.concat(pairs ? OF_PAIR.stream() : columns.stream().map(Column::name), OF_SOURCE.stream())
-                            .toList());
+            List<String> names = new ArrayList<>(
+                    pairs ? OF_PAIR : columns.stream().map(Column::name).toList());
+            names.addAll(beforeSource, OF_SOURCE);
+            csv.writeRecord(names);
             for (int i = 0; i < sources.size(); i++) {
                 RunResult run = sources.get(i).run;
                 List<String> ofSource = describe(sources.get(i));
                 for (List<@Nullable Object> row : pairs ? pairRows(i + 1, run) : pointRows(i + 1, run, columns)) {
-                    csv.writeRecord(Stream.concat(row.stream(), ofSource.stream())
-                            .map(ResultCsv::cell)
-                            .toList());
+                    List<@Nullable Object> cells = new ArrayList<>(row);
+                    cells.addAll(beforeSource, ofSource);
+                    csv.writeRecord(cells.stream().map(ResultCsv::cell).toList());
                 }
             }
             csv.flush();

@@ -1,5 +1,6 @@
 package collbench.bench.results;
 
+import collbench.core.result.Cliff;
 import collbench.core.result.Method;
 import collbench.core.result.PerRank;
 import collbench.core.result.RunResult;
@@ -65,10 +66,17 @@ public final class ResultJson {
                 .withConfigOverride(Map.class, maps -> maps.setSetterInfo(absentIsEmpty))
                 .addMixIn(PerRank.class, PerRankLayout.class)
                 .addMixIn(Method.class, MethodLayout.class)
+                .addMixIn(RunResult.class, RunLayout.class)
                 .enable(SerializationFeature.INDENT_OUTPUT)
                 .defaultPrettyPrinter(new DefaultPrettyPrinter(separators)
                         .withArrayIndenter(DefaultPrettyPrinter.NopIndenter.instance))
                 .build();
+    }
+
+    /** No list says that nobody looked for cliffs, and an empty one that there are none. */
+    interface RunLayout {
+        @JsonSetter(nulls = Nulls.SET)
+        List<Cliff> cliffs();
     }
 
     /** These arrays are nearly all of a large job's file, and a double's last ten digits would double it. */

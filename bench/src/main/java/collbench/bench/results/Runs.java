@@ -1,9 +1,8 @@
 package collbench.bench.results;
 
-import collbench.core.collective.PingPong;
-
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
+import collbench.core.collective.PingPong;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import java.util.List;
@@ -98,7 +97,7 @@ public final class Runs {
             algbwGbS = bytes / point.timeUs() / 1e3;
         }
         Double busbwGbS = name.startsWith("pt2pt_") ? algbwGbS : null;
-        Optional<Collective> collective = Collectives.find(name);
+        Optional<Collective> collective = Collectives.find(name).filter(Collective::hasSize);
         if (algbwGbS != null && ranks != null && collective.isPresent()) {
             busbwGbS = algbwGbS * collective.get().busFactor(ranks);
         }

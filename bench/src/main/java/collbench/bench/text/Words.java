@@ -33,6 +33,16 @@ public final class Words {
                 + (timeRatio > 1 ? " slower" : " faster");
     }
 
+    /** In the unit that suits it, such as "41.2 ms". */
+    public static String time(double us) {
+        return us < 1e3 ? plain(us) + " us" : us < 1e6 ? plain(us / 1e3) + " ms" : plain(us / 1e6) + " s";
+    }
+
+    /** Only nothing reads as 0.0%. */
+    public static String percent(double share) {
+        return share > 0 && share < 0.0005 ? "<0.1%" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
+    }
+
     public static String sizes(long fromBytes, long toBytes) {
         return fromBytes == toBytes
                 ? Sizes.format(fromBytes)

@@ -14,6 +14,7 @@ const MARKS = {
   regression: { sign: "▼", colour: "bad" },
   failed: { sign: "✕", colour: "ink" },
   stall: { sign: "▲", colour: "bad" },
+  "cliff below this size": { sign: "▲", colour: "bad" },
   accepted: { sign: "◆", colour: "good" },
 };
 

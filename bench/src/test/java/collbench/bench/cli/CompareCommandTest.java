@@ -264,8 +264,8 @@ class CompareCommandTest {
         assertThat(as.apply("csv").lines())
                 .hasSize(101)
                 .anyMatch(line ->
-                        line.matches("'\\+a\\|\\*b\\*,1,all_reduce,library,float,sum,-1,false,64,40.00.*,slower"))
-                .anyMatch(line -> line.matches("<i>,1,all_reduce,.*,64,20.00.*,2.0,1.33+\\d*,(3.0|2.99)\\d*,faster"));
+                        line.matches("'\\+a\\|\\*b\\*,1,all_reduce,library,float,sum,-1,false,64,40.00.*,slower,,"))
+                .anyMatch(line -> line.matches("<i>,1,all_reduce,.*,64,20.00.*,2.0,1.33+\\d*,(3.0|2.99)\\d*,faster,,"));
         assertThat(bench("compare", folder, "--format", "xml").exits(2).err()).contains("text, md, csv, json");
     }
 

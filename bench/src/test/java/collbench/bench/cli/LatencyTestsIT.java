@@ -1,17 +1,18 @@
 package collbench.bench.cli;
 
-import java.nio.file.Path;
-import collbench.bench.testing.Launch;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import collbench.core.result.Point;
-import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.tuple;
-import collbench.bench.testing.InProcess;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import collbench.bench.testing.InProcess;
+import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.core.result.Point;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** {@code barrier} and {@code pingpong}. */
 @Tag(Launch.SHARES_THE_MACHINE)
@@ -22,14 +23,21 @@ class LatencyTestsIT {
     @Test
     void bothRunOnThreeRanksAndMeetTheLogsOfOsu() throws IOException {
         Path json = folder.resolve("run.json");
-        Launch.bench("barrier,pingpong --sizes 8,64K -n 3 --tail-samples 2 --output", json, "--output", folder.resolve("run.html"))
+        Launch.bench(
+                        "barrier,pingpong --sizes 8,64K -n 3 --tail-samples 2 --output",
+                        json,
+                        "--output",
+                        folder.resolve("run.html"))
                 .ranks(3)
                 .run()
                 .exits(0);
         assertThat(Outcome.result(json).points())
                 .filteredOn(point -> !point.inPlace())
                 .extracting(Point::collective, Point::bytes, Point::wrong, Point::note)
-                .containsExactly(tuple("barrier", 0L, 0L, null), tuple("pingpong", 8L, 0L, null), tuple("pingpong", 65_536L, 0L, null));
+                .containsExactly(
+                        tuple("barrier", 0L, 0L, null),
+                        tuple("pingpong", 8L, 0L, null),
+                        tuple("pingpong", 65_536L, 0L, null));
 
         Path osu = Files.writeString(folder.resolve("osu.log"), """
                 # OSU MPI Barrier Latency Test v7.4
@@ -41,9 +49,12 @@ class LatencyTestsIT {
                 8                       0.31
                 65536                   7.10
                 """);
-        String comparison = InProcess.bench("compare", osu, json, "--ranks", 3, "--format", "csv").exits(0).out();
+        String comparison = InProcess.bench("compare", osu, json, "--ranks", 3, "--format", "csv")
+                .exits(0)
+                .out();
         assertThat(comparison.lines().filter(line -> line.matches(".*,(barrier|pingpong),library,float,.*,false,.*")))
                 .hasSize(3)
-                .allSatisfy(line -> assertThat(line).as("a speed ratio and its interval").matches(".*(,[\\d.]+){3},[a-z]*"));
+                .allSatisfy(line ->
+                        assertThat(line).as("a speed ratio and its interval").matches(".*(,[\\d.]+){3},[a-z]*,,"));
     }
 }

@@ -9,8 +9,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RcclOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            -A 1                             | -A 1 is not supported
-            --output_algo_proto_channels 1   | -A 1 is not supported
+            --output_algo_proto_channels 2   | -A must be from 0 to 1
+            --refine -b 1K -e 1K             | give at least two
+            --refine -N 0                    | does not go with -N 0
+            --refine -E 1                    | does not go with -C, -E or -F
             -U ff,ff,0,0                     | -U (--cumask) is not supported
             --cumask 1                       | -U (--cumask) is not supported
             -u ff,ff,0,0                     | CU mask of older rccl-tests

@@ -67,7 +67,7 @@ class CsvReadingTest {
         String german = csv.replace("; ", "@")
                 .replace(',', ';')
                 .replaceAll("(?<=;\\d{1,9})\\.(?=\\d+;)", ",")
-                .replaceAll(";(nccl-tests=.*)@(.*)", ";\"$1; $2\"");
+                .replaceAll(";(nccl-tests=.*)@([^;]*)", ";\"$1; $2\"");
 
         for (String saved : List.of(
                 "\uFEFF" + csv.replace("false", "FALSE").replace("true", "TRUE"),

@@ -42,7 +42,9 @@ class ExportTest {
         Outcome outcome = InProcess.bench("export", folder).exits(0);
 
         assertThat(outcome.out().lines().findFirst().orElseThrow())
-                .endsWith(",transport,network,verdict,file,hosts,gpu,versions");
+                .endsWith(",transport,network,verdict,file,hosts,gpu,versions"
+                        + ",library_algorithm,library_protocol,library_channels,cliffs"
+                        + ",calls,group_size,group_stride,pass_time_us");
         assertThat(cells(outcome, "run", "file", "hosts", "gpu", "versions"))
                 .containsExactly(
                         List.of("1", first.toString(), "alpha beta", "Test GPU", "nccl-tests=2.19.6; nccl=2.28.3"),

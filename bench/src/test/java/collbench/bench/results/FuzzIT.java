@@ -8,6 +8,8 @@ import static collbench.bench.results.Logs.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import collbench.bench.results.trace.Traces;
+import collbench.bench.results.trace.WorkloadFuzzer;
 import collbench.bench.testing.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs Jazzer on {@link ReaderFuzzer}: briefly and with a fixed seed, or for {@code -Dfuzz.seconds} with a new one. */
+/** Runs Jazzer on the readers: briefly and with a fixed seed, or for {@code -Dfuzz.seconds} with a new one. */
 @Tag(Launch.SHARES_THE_MACHINE)
 class FuzzIT {
     private static final Path WORK = Path.of("target/fuzz").toAbsolutePath();
@@ -27,8 +29,21 @@ class FuzzIT {
     @Test
     void noInputBreaksAReader(@TempDir Path corpus) throws IOException, InterruptedException {
         writeSeeds(corpus);
+        assertThat(fuzz(ReaderFuzzer.class, corpus)).contains("Instrumented collbench.bench.results.TextLog");
+    }
+
+    @Test
+    void norOneOfWorkloads(@TempDir Path corpus) throws IOException, InterruptedException {
+        Files.writeString(corpus.resolve("csv"), Traces.CSV);
+        for (byte[] trace : Traces.all()) {
+            Files.write(Files.createTempFile(corpus, "trace", ""), trace);
+        }
+        assertThat(fuzz(WorkloadFuzzer.class, corpus)).contains("Instrumented collbench.bench.results.trace.CollLog");
+    }
+
+    private static String fuzz(Class<?> target, Path corpus) throws IOException, InterruptedException {
         Integer seconds = Integer.getInteger("fuzz.seconds");
-        Path log = Files.createDirectories(WORK).resolve("jazzer.log");
+        Path log = Files.createDirectories(WORK).resolve(target.getSimpleName() + ".log");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -38,7 +53,7 @@ class FuzzIT {
                 "-cp",
                 System.getProperty("java.class.path"),
                 "com.code_intelligence.jazzer.Jazzer",
-                "--target_class=" + ReaderFuzzer.class.getName(),
+                "--target_class=" + target.getName(),
                 "--instrumentation_includes=collbench.bench.results.**",
                 // The hooks look for injections, which no reader is open to, and make a run many times slower.
                 "--custom_hook_includes=none.**",
@@ -57,9 +72,8 @@ class FuzzIT {
 
         String output = new String(Files.readAllBytes(log), UTF_8);
         assertThat(exit).as(output.replaceAll("(?m)^(#\\d|INFO).*\n", "")).isZero();
-        assertThat(output)
-                .contains("Instrumented collbench.bench.results.TextLog")
-                .containsPattern("Done \\d+ runs");
+        assertThat(output).containsPattern("Done \\d+ runs");
+        return output;
     }
 
     private static void writeSeeds(Path corpus) throws IOException {

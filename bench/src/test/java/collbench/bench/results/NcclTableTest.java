@@ -83,7 +83,7 @@ class NcclTableTest {
     void optionalColumnsStandUnderTheirHeadings() {
         RunResult.Builder run = Samples.run("all_reduce");
         run.method = Samples.method(true);
-        NcclTable wide = new NcclTable(out, new NcclTable.Columns(true, true, 2, Placements.BOTH));
+        NcclTable wide = new NcclTable(out, new NcclTable.Columns(true, true, 2, Placements.BOTH, false));
         wide.header(run.build(), "all_reduce", "ring");
         wide.row(run.points.get(0), run.points.get(1));
 

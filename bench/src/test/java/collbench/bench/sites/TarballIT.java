@@ -64,6 +64,11 @@ class TarballIT {
     }
 
     @Test
+    void theTunerPluginIsThere() {
+        assertThat(TOP.resolve("lib/libnccl-tuner-collbench.so")).isNotEmptyFile();
+    }
+
+    @Test
     void everyCollectiveHasBothOfItsNcclTestsNames() {
         assertThat(Collectives.ALL).allSatisfy(collective -> {
             assertThat(TOP.resolve("bin/" + collective.label() + "_perf")).isExecutable();

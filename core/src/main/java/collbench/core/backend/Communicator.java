@@ -3,6 +3,7 @@ package collbench.core.backend;
 import collbench.core.collective.Call;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Workload;
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Network;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,21 @@ public interface Communicator extends AutoCloseable {
      * collective. It lives as long as this one. The whole group calls it together.
      */
     default Optional<Communicator> dedicatedTo(Collective collective) {
+        return Optional.empty();
+    }
+
+    /** Whether {@link #choiceIn} can learn anything of this collective. Only the thread of rank 0 need know. */
+    default boolean tellsChoice(Collective collective) {
+        return false;
+    }
+
+    /**
+     * Runs {@code calling}, which is not timed, and gives what the library chose for the first collective in it. Only
+     * the thread of rank 0 calls this, while the other threads of its process do nothing but that collective. The
+     * next call of the library may take longer, and must not be timed.
+     */
+    default Optional<LibraryChoice> choiceIn(Runnable calling) {
+        calling.run();
         return Optional.empty();
     }
 

@@ -30,6 +30,8 @@ public interface Tuner {
     record Rule(Target target, long fromBytes, long toBytes, Candidate candidate) {}
 
     /**
+     * What a file holds.
+     *
      * @param rules those that the library would apply to this job, with no two for one target and size
      * @param others the rest, in words such as "broadcast on 16 ranks"
      */
@@ -38,7 +40,11 @@ public interface Tuner {
     /** With its version. */
     String library();
 
-    /** @throws UnsupportedCall with the reason, if the library can have no rules for this collective */
+    /**
+     * The library's calls for a collective.
+     *
+     * @throws UnsupportedCall with the reason, if the library can have no rules for this collective
+     */
     List<Target> targets(Collective collective);
 
     /** Without the library's own choice. The same on every rank. */
@@ -60,7 +66,11 @@ public interface Tuner {
      */
     String write(List<String> heading, List<Rule> rules);
 
-    /** @throws collbench.core.BenchException with the line and the cause, if the library would not load the text as meant */
+    /**
+     * Reads the text of a file.
+     *
+     * @throws collbench.core.BenchException with the line and the cause, if the library would not load the text as meant
+     */
     RulesFile read(String text);
 
     /** What to export so that the library loads this file. One worker asks, once the file is there; the path is absolute. */

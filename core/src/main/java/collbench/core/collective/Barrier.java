@@ -1,10 +1,10 @@
 package collbench.core.collective;
 
+import collbench.core.data.DataType;
 import collbench.core.schedule.Place;
 import collbench.core.schedule.Schedule;
-import java.util.List;
 import collbench.core.schedule.ScheduleBuilder;
-import collbench.core.data.DataType;
+import java.util.List;
 
 /** No rank leaves before all have come, as {@code osu_barrier} times it. It has no message. */
 public record Barrier() implements Collective {

@@ -1,11 +1,10 @@
 package collbench.core.collective;
 
-import java.util.stream.Stream;
-
 import collbench.core.Named;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The collectives that a user can name. */
 public final class Collectives {
@@ -24,7 +23,8 @@ public final class Collectives {
             new Scatter());
 
     /** With OSU's two tests of latency, which run only where they are named. */
-    public static final List<Collective> KNOWN = Stream.concat(ALL.stream(), Stream.of(new Barrier(), new PingPong())).toList();
+    public static final List<Collective> KNOWN = Stream.concat(ALL.stream(), Stream.of(new Barrier(), new PingPong()))
+            .toList();
 
     private Collectives() {}
 

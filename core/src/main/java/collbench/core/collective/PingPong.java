@@ -1,11 +1,11 @@
 package collbench.core.collective;
 
-import collbench.core.schedule.Place;
-import java.util.Optional;
-import collbench.core.schedule.Schedule;
-import java.util.List;
-import collbench.core.schedule.ScheduleBuilder;
 import collbench.core.data.DataType;
+import collbench.core.schedule.Place;
+import collbench.core.schedule.Schedule;
+import collbench.core.schedule.ScheduleBuilder;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The first rank sends a message to the last, which answers with one of the same size, as in {@code osu_latency}. The
@@ -40,7 +40,9 @@ public record PingPong() implements Collective {
 
     @Override
     public Optional<String> refusal(int ranks) {
-        return ranks > 1 ? Optional.empty() : Optional.of("it needs two ranks; start it with mpirun -np 2, or give -t 2");
+        return ranks > 1
+                ? Optional.empty()
+                : Optional.of("it needs two ranks; start it with mpirun -np 2, or give -t 2");
     }
 
     /** In place, the answer is the message itself. */

@@ -106,6 +106,16 @@ final class Nccl {
         }
     }
 
+    /** From version 2.24 on. */
+    boolean canResetLog() {
+        return has("ncclResetDebugInit");
+    }
+
+    /** Has the library read the variables of its log again: at once, or from version 2.27 on in its next call. */
+    void resetLog() {
+        bind("ncclResetDebugInit").invoke(0);
+    }
+
     byte[] uniqueId() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment id = arena.allocate(NCCL_UNIQUE_ID_BYTES, Long.BYTES);

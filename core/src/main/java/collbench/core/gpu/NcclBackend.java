@@ -8,6 +8,7 @@ import collbench.core.backend.BackendOptions;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
+import collbench.core.backend.Tuner;
 import collbench.core.host.Libc;
 import collbench.core.host.Machine;
 import java.util.Arrays;
@@ -42,8 +43,12 @@ public abstract class NcclBackend implements Backend {
     record LoadedLibrary(
             Nccl nccl, Dialect dialect, boolean allocatesBuffers, NcclSettings settings, NcclDebugLog log) {}
 
+    /** Not of one instance: see {@link Backend#beforeTuning}. */
+    private static volatile boolean tuning;
+
     private final Dialect dialect;
     private @Nullable LoadedLibrary loaded;
+    private @Nullable NcclTunerPlugin plugin;
 
     protected NcclBackend(Dialect dialect) {
         this.dialect = dialect;
@@ -103,7 +108,15 @@ public abstract class NcclBackend implements Backend {
             // nccl-tests turns it on too.
             settings.suggest("NCCL_NVLINK_UTIL_CENTRIC_SCHED_ENABLE", "1");
         }
+        if (nccl.canResetLog()) {
+            log.nameSubsystems();
+        }
         options.transport().ifPresent(transport -> select(transport, settings));
+        if (tuning) {
+            // Earlier versions do not tell a plugin what they can do.
+            nccl.require(22, "tune");
+            plugin = NcclTunerPlugin.install();
+        }
         loaded = new LoadedLibrary(nccl, dialect, takesBuffersFromLibrary(options), settings, log);
     }
 
@@ -116,6 +129,21 @@ public abstract class NcclBackend implements Backend {
         List<GpuMemory> gpus = memories.stream().map(GpuMemory.class::cast).toList();
         refuseSharing(library, group, gpus);
         return new NcclCommunicator(library, group, gpus, options, OptionalInt.empty());
+    }
+
+    @Override
+    public final void beforeTuning() {
+        tuning = true;
+    }
+
+    /** NCCL has its own count of nodes, in which hosts that NVLink joins are one. */
+    @Override
+    public final synchronized Tuner tuner(Job group, int hosts, List<Memory> memories, BackendOptions options) {
+        return new NcclTuner(
+                requireNonNull(loaded),
+                requireNonNull(plugin, "beforeTuning comes first"),
+                group.size() * memories.size(),
+                () -> connect(group, memories, options));
     }
 
     private Nccl open(List<String> candidates, Supplier<String> fatalError) {

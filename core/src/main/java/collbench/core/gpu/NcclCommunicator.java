@@ -1,7 +1,5 @@
 package collbench.core.gpu;
 
-import collbench.core.collective.Barrier;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import collbench.core.BenchException;
@@ -15,6 +13,7 @@ import collbench.core.backend.NativeCall;
 import collbench.core.backend.Operation;
 import collbench.core.backend.Stopwatch;
 import collbench.core.backend.Transfers;
+import collbench.core.collective.Barrier;
 import collbench.core.collective.Call;
 import collbench.core.collective.Collective;
 import collbench.core.collective.SendReceive;
@@ -22,6 +21,7 @@ import collbench.core.collective.Workload;
 import collbench.core.data.DataType;
 import collbench.core.data.ReduceOp;
 import collbench.core.gpu.NcclNetwork.Route;
+import collbench.core.result.LibraryChoice;
 import collbench.core.result.Network;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -126,9 +126,20 @@ final class NcclCommunicator implements Communicator {
     /** Some versions of RCCL log each call of a collective among their start-up messages, which would be timed too. */
     @Override
     public void beginMeasuring() {
-        if (nccl.name().equals("RCCL") && nccl.has("ncclResetDebugInit")) {
-            library.log().quieten(() -> nccl.bind("ncclResetDebugInit").invoke(0));
+        if (nccl.name().equals("RCCL") && nccl.canResetLog()) {
+            library.log().quieten(nccl::resetLog);
         }
+    }
+
+    /** On one rank it only copies. A log that cannot be switched on and off again would run in the timed passes too. */
+    @Override
+    public boolean tellsChoice(Collective collective) {
+        return size > 1 && NcclChoices.isMadeFor(collective) && (library.log().hasChoices() || nccl.canResetLog());
+    }
+
+    @Override
+    public Optional<LibraryChoice> choiceIn(Runnable calling) {
+        return library.log().choiceIn(calling, nccl::resetLog);
     }
 
     /** nccl-tests tells the library that its sendrecv has two peers, which gives each more channels. */
@@ -153,7 +164,9 @@ final class NcclCommunicator implements Communicator {
     @Override
     public Optional<String> refusal(Workload work) {
         if (work.collective() instanceof Barrier) {
-            return Optional.of(nccl.name() + " has no barrier; give --backend mpi for MPI's, or time all_reduce -b 4 -e 4, which PyTorch uses as one");
+            return Optional.of(
+                    nccl.name()
+                            + " has no barrier; give --backend mpi for MPI's, or time all_reduce -b 4 -e 4, which PyTorch uses as one");
         }
         if (!work.collective().reduces()) {
             return Optional.empty();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import collbench.core.BenchException;
 import collbench.core.host.Libc;
+import collbench.core.result.LibraryChoice;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -20,16 +21,18 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Listens to NCCL's log, the only place where it tells which network it chose. NCCL writes its start-up messages into a
- * pipe, and a thread passes on those that the user's own {@code NCCL_DEBUG} asks for, to where they would have gone.
+ * Listens to NCCL's log, the only place where it tells which network and algorithm it chose. NCCL writes into a pipe,
+ * and a thread passes on the messages that the user's own {@code NCCL_DEBUG} asks for, to where they would have gone.
  */
 final class NcclDebugLog {
     private static final int O_CLOEXEC = 0x80000;
@@ -37,18 +40,24 @@ final class NcclDebugLog {
     private static final String INFO = " NCCL INFO ";
     private static final String FATAL = "[FATAL ERROR]: ";
     private static final Set<String> TALKATIVE = Set.of("INFO", "ABORT", "TRACE");
+    private static final String DEFAULT_SUBSYSTEMS = "INIT,BOOTSTRAP,ENV";
+    private static final String TUNING = "TUNING";
 
     private final PrintStream pipe;
     private final Semaphore marksRead = new Semaphore(0);
     private final CompletableFuture<String> networkChosen = new CompletableFuture<>();
+    private final Queue<LibraryChoice> choices = new ConcurrentLinkedQueue<>();
     private final boolean talkative;
+    private final boolean hasChoices;
+    private volatile boolean asksForChoices;
     private volatile String fatalError = "";
     private volatile boolean passesOnVersion;
     private volatile boolean finishing;
     private volatile NcclNetwork network = NcclNetwork.UNKNOWN;
 
-    private NcclDebugLog(PrintStream pipe, boolean talkative) {
+    private NcclDebugLog(PrintStream pipe, boolean talkative, boolean hasChoices) {
         this.talkative = talkative;
+        this.hasChoices = hasChoices;
         this.pipe = pipe;
     }
 
@@ -56,6 +65,7 @@ final class NcclDebugLog {
     static NcclDebugLog attach(NcclSettings settings) {
         String level = settings.get("NCCL_DEBUG").toUpperCase(Locale.ROOT);
         boolean talkative = TALKATIVE.contains(level);
+        String subsystems = settings.get("NCCL_DEBUG_SUBSYS");
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment ends = arena.allocate(JAVA_INT, 2);
             if ((int) Libc.call("pipe2", ends.address(), O_CLOEXEC) != 0) {
@@ -63,17 +73,18 @@ final class NcclDebugLog {
             }
             String writeEnd = "/proc/self/fd/" + ends.getAtIndex(JAVA_INT, 1);
             InputStream readEnd = new FileInputStream("/proc/self/fd/" + ends.getAtIndex(JAVA_INT, 0));
-            NcclDebugLog log =
-                    new NcclDebugLog(new PrintStream(new FileOutputStream(writeEnd), true, ISO_8859_1), talkative);
+            NcclDebugLog log = new NcclDebugLog(
+                    new PrintStream(new FileOutputStream(writeEnd), true, ISO_8859_1),
+                    talkative,
+                    talkative && includes(subsystems, TUNING));
             PrintStream user = destination(level, settings.get("NCCL_DEBUG_FILE"));
             Thread.ofPlatform().daemon().name("nccl-log").start(() -> log.relay(readEnd, level, user));
             Runtime.getRuntime().addShutdownHook(new Thread(log::finish));
 
             Libc.setenv("NCCL_DEBUG_FILE", writeEnd, true);
             Libc.setenv("NCCL_DEBUG", talkative ? level : "INFO", true);
-            String subsystems = settings.get("NCCL_DEBUG_SUBSYS");
             if (!talkative || !subsystems.isEmpty()) {
-                Libc.setenv("NCCL_DEBUG_SUBSYS", talkative ? withInit(subsystems) : "INIT", true);
+                Libc.setenv("NCCL_DEBUG_SUBSYS", talkative ? with(subsystems, "INIT") : "INIT", true);
             }
             return log;
         } catch (IOException e) {
@@ -101,6 +112,49 @@ final class NcclDebugLog {
         }
     }
 
+    /**
+     * Before the library has threads. Adding a variable later could free the table that one of them is reading, which
+     * changing one does not.
+     */
+    void nameSubsystems() {
+        Libc.setenv("NCCL_DEBUG_SUBSYS", DEFAULT_SUBSYSTEMS, false);
+    }
+
+    /** Whether the user's own settings have the library log what it chooses for each call. */
+    boolean hasChoices() {
+        return hasChoices;
+    }
+
+    /**
+     * The first choice that the library tells of during {@code calling}. Unless it {@link #hasChoices}, it logs them for
+     * just so long, and the user's log does not get them. {@code reset} makes it read its variables again.
+     */
+    Optional<LibraryChoice> choiceIn(Runnable calling, Runnable reset) {
+        String level = Libc.getenv("NCCL_DEBUG").orElseThrow();
+        // Spelt out, since up to version 2.26 a reset without the variable keeps the subsystems that were on.
+        String subsystems = Libc.getenv("NCCL_DEBUG_SUBSYS").orElse(DEFAULT_SUBSYSTEMS);
+        catchUp();
+        choices.clear();
+        asksForChoices = true;
+        try {
+            switchTo(talkative ? level : "INFO", with(subsystems, TUNING), reset);
+            calling.run();
+        } finally {
+            switchTo(level, subsystems, reset);
+            catchUp();
+            asksForChoices = false;
+        }
+        return Optional.ofNullable(choices.peek());
+    }
+
+    private void switchTo(String level, String subsystems, Runnable reset) {
+        if (!hasChoices) {
+            Libc.setenv("NCCL_DEBUG", level, true);
+            Libc.setenv("NCCL_DEBUG_SUBSYS", subsystems, true);
+            reset.run();
+        }
+    }
+
     /** Done once NCCL has named its network, which it does before it waits for any other rank. */
     CompletableFuture<String> networkChosen() {
         return networkChosen;
@@ -111,16 +165,26 @@ final class NcclDebugLog {
         passesOnVersion = true;
     }
 
-    /** A list of subsystems, or after {@code ^} of those to leave out, changed so that it takes in {@code INIT}. */
-    static String withInit(String subsystems) {
+    /** A list of subsystems, or after {@code ^} of those to leave out, changed so that it takes in {@code wanted}. */
+    static String with(String subsystems, String wanted) {
         if (!subsystems.startsWith("^")) {
-            return subsystems + ",INIT";
+            return subsystems + "," + wanted;
         }
-        List<String> excluded =
-                List.of(subsystems.substring(1).toUpperCase(Locale.ROOT).split(","));
-        return excluded.contains("ALL")
-                ? "INIT"
-                : excluded.stream().filter(name -> !name.equals("INIT")).collect(Collectors.joining(",", "^", ""));
+        return names(subsystems).contains("ALL")
+                ? wanted
+                : names(subsystems).stream()
+                        .filter(name -> !name.equals(wanted))
+                        .collect(Collectors.joining(",", "^", ""));
+    }
+
+    static boolean includes(String subsystems, String wanted) {
+        return subsystems.startsWith("^")
+                != (names(subsystems).contains(wanted) || names(subsystems).contains("ALL"));
+    }
+
+    private static List<String> names(String subsystems) {
+        return List.of(
+                subsystems.replaceFirst("^\\^", "").toUpperCase(Locale.ROOT).split(","));
     }
 
     /** The line as NCCL would have written it at the user's level, if it would have. */
@@ -162,6 +226,11 @@ final class NcclDebugLog {
             if (line.endsWith(MARK)) {
                 done = finishing;
                 marksRead.release();
+            } else if (asksForChoices && NcclChoices.isAbout(line)) {
+                NcclChoices.parse(line).ifPresent(choices::add);
+                if (hasChoices) {
+                    user.print(line + "\n");
+                }
             } else {
                 network = network.hearing(line);
                 fatalError = line.contains(FATAL) ? line.substring(line.indexOf(FATAL) + FATAL.length()) : fatalError;

@@ -6,13 +6,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The plugins that NCCL or RCCL loads by itself: for the network, for tuning and so on. */
 final class NcclPluginFiles {
     private static final List<String> KINDS = List.of("net", "tuner", "profiler", "env", "gin", "rma");
+    private static final int LAST_TUNER_VERSION = 6;
 
     private NcclPluginFiles() {}
 
@@ -33,6 +36,25 @@ final class NcclPluginFiles {
             }
         }
         return paths;
+    }
+
+    /** The tuner that the library would load by the site's settings, unless that is none or ours. */
+    static Optional<String> siteTuner(String library, NcclSettings settings) {
+        String chosen = settings.get("NCCL_TUNER_PLUGIN");
+        if (chosen.equalsIgnoreCase("none") || chosen.contains("collbench")) {
+            return Optional.empty();
+        }
+        // Without a file of its own, the library looks for a tuner in the network plugin, where AWS has it.
+        Stream<String> ofNetwork = Stream.of(
+                paths(library, settings).getOrDefault("net_plugin_path", "").split(" "));
+        return Stream.concat(fileNames(library, "tuner", chosen), ofNetwork)
+                .filter(file -> !file.isEmpty() && SharedLibrary.loads(file))
+                .map(file -> SharedLibrary.open("the tuner is gone", List.of(file)))
+                .filter(plugin -> IntStream.rangeClosed(1, LAST_TUNER_VERSION)
+                        .anyMatch(version ->
+                                plugin.find("ncclTunerPlugin_v" + version).isPresent()))
+                .map(plugin -> plugin.path().toString())
+                .findFirst();
     }
 
     /** Under its other name, libnccl-net.so, aws-ofi-nccl is the library's first choice anyway. */

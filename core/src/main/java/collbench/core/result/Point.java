@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param wrong elements, over all ranks; null if the point was not checked
  * @param p50Us this and the other tail figures are null where there were too few samples to support them
  * @param note how the figure was made, if in an unusual way
+ * @param libraryChoice absent where the library does not tell
+ * @param calls in one pass of a replayed workload
+ * @param groups of a replay's row; absent where all ranks are one group
  */
 public record Point(
         String collective,
@@ -35,7 +38,62 @@ public record Point(
         @Nullable WrongElement firstWrong,
         @Nullable Batches batches,
         @Nullable Tail tail,
-        @Nullable PerRank perRank) {
+        @Nullable PerRank perRank,
+        @Nullable LibraryChoice libraryChoice,
+        @Nullable Long calls,
+        @Nullable Groups groups) {
+    /** Without the library's choice, and outside a replay. */
+    public Point(
+            String collective,
+            String algorithm,
+            String type,
+            String op,
+            int root,
+            long bytes,
+            long count,
+            long bytesPerRank,
+            boolean inPlace,
+            @Nullable Double timeUs,
+            @Nullable Double algbwGbS,
+            @Nullable Double busbwGbS,
+            @Nullable Long wrong,
+            @Nullable Double p50Us,
+            @Nullable Double p99Us,
+            @Nullable Double p999Us,
+            @Nullable Double maxUs,
+            @Nullable String note,
+            @Nullable WrongElement firstWrong,
+            @Nullable Batches batches,
+            @Nullable Tail tail,
+            @Nullable PerRank perRank) {
+        this(
+                collective,
+                algorithm,
+                type,
+                op,
+                root,
+                bytes,
+                count,
+                bytesPerRank,
+                inPlace,
+                timeUs,
+                algbwGbS,
+                busbwGbS,
+                wrong,
+                p50Us,
+                p99Us,
+                p999Us,
+                maxUs,
+                note,
+                firstWrong,
+                batches,
+                tail,
+                perRank,
+                null,
+                null,
+                null);
+    }
+
     /** Gathers a point's parts; a figure that is not set is absent. */
     public static final class Builder {
         public String collective = "";
@@ -60,6 +118,9 @@ public record Point(
         public @Nullable Batches batches;
         public @Nullable Tail tail;
         public @Nullable PerRank perRank;
+        public @Nullable LibraryChoice libraryChoice;
+        public @Nullable Long calls;
+        public @Nullable Groups groups;
 
         public Builder() {}
 
@@ -87,6 +148,9 @@ public record Point(
             batches = point.batches;
             tail = point.tail;
             perRank = point.perRank;
+            libraryChoice = point.libraryChoice;
+            calls = point.calls;
+            groups = point.groups;
         }
 
         public Point build() {
@@ -112,7 +176,10 @@ public record Point(
                     firstWrong,
                     batches,
                     tail,
-                    perRank);
+                    perRank,
+                    libraryChoice,
+                    calls,
+                    groups);
         }
     }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param suspects the verdict of {@code locate}, which stands only with a {@code survey}
  * @param stalls the longest that a {@code soak} had, which stand only with one
  * @param checks those that {@code certify} judged, which stand only with a {@code certificate}
- * @param cliffs those that {@code --refine} found; absent if none
+ * @param cliffs those that {@code --refine} found; absent without it
  * @param passTimeUs of one pass through the workload of a {@code replay}
  */
 public record RunResult(
@@ -79,7 +79,7 @@ public record RunResult(
         stalls = soak == null ? null : stalls;
         findings = verdict == null ? null : findings;
         checks = certificate == null || checks == null ? null : List.copyOf(checks);
-        cliffs = cliffs == null || cliffs.isEmpty() ? null : List.copyOf(cliffs);
+        cliffs = cliffs == null ? null : List.copyOf(cliffs);
     }
 
     /** With those that could not be judged, by scope. None unless the run is of {@code certify}. */

@@ -91,8 +91,8 @@ class NcclDebugLogTest {
 
     @Test
     void startUpMessagesJoinTheUsersSubsystems() {
-        assertThat(NcclDebugLog.withInit("COLL")).isEqualTo("COLL,INIT");
-        assertThat(NcclDebugLog.withInit("^init,ALLOC")).isEqualTo("^ALLOC");
+        assertThat(NcclDebugLog.with("COLL", "INIT")).isEqualTo("COLL,INIT");
+        assertThat(NcclDebugLog.with("^init,ALLOC", "INIT")).isEqualTo("^ALLOC");
     }
 
     @Test

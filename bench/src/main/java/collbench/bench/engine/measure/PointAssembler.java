@@ -80,7 +80,9 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
 
     /** The answering rank's clock may start before the message was sent, so only the first rank's counts. */
     private List<long[]> oneWay(List<long[]> roundTripsNs) {
-        return List.of(Arrays.stream(roundTripsNs.getFirst()).map(ns -> job.member() == 0 ? ns / 2 : 0).toArray());
+        return List.of(Arrays.stream(roundTripsNs.getFirst())
+                .map(ns -> job.member() == 0 ? ns / 2 : 0)
+                .toArray());
     }
 
     /** An operation lasts as long as its slowest rank. */

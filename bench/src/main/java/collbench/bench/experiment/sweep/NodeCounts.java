@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
  */
 public final class NodeCounts {
     /** What the result held when a count began. */
-    private record Start(List<String> hosts, int points, List<Skip> skipped, List<Finding> findings, String time) {}
+    private record Start(
+            List<String> hosts, int points, int cliffs, List<Skip> skipped, List<Finding> findings, String time) {}
 
     /** In the order of their first ranks, and for each rank the index of its own. */
     record Hosts(List<String> names, List<Integer> ofRank) {}
@@ -65,6 +66,7 @@ public final class NodeCounts {
         starts.add(new Start(
                 hosts,
                 soFar.points().size(),
+                soFar.cliffs() == null ? 0 : soFar.cliffs().size(),
                 soFar.skipped(),
                 // That the job is unfinished says nothing of the counts that are.
                 soFar.allFindings().stream()
@@ -89,6 +91,12 @@ public final class NodeCounts {
     private static RunResult run(RunResult job, List<Start> begun, int index) {
         Start start = begun.get(index);
         RunResult.Builder run = Runs.copyOf(job);
+        run.cliffs = job.cliffs() == null
+                ? null
+                : job.cliffs().stream()
+                        .limit(index + 1 < begun.size() ? begun.get(index + 1).cliffs : Long.MAX_VALUE)
+                        .skip(start.cliffs)
+                        .toList();
         if (index + 1 < begun.size()) {
             Start next = begun.get(index + 1);
             run.points.subList(next.points, run.points.size()).clear();

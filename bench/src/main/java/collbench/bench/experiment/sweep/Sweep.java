@@ -21,6 +21,7 @@ import collbench.core.backend.Backend;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Job;
 import collbench.core.backend.Memory;
+import collbench.core.collective.Workload;
 import collbench.core.host.NativeSum;
 import collbench.core.result.Finding;
 import collbench.core.result.Method;
@@ -168,14 +169,24 @@ public final class Sweep implements Experiment {
         listener.event(new RunEvent.TableStarted(
                 table.collective().label(), table.algorithm().label()));
         List<Point> ofTable = new ArrayList<>();
+        Probe probe = new Probe(group, options, table.collective(), algorithm, buffers);
         for (SizeSeries series : table.series()) {
             Meter meter = new Meter(group, method, options.sampling(), algorithm, buffers, series.work());
             meter.warm(series.all(), options.placements().inPlace().contains(true));
             for (long cycle = 0; cycle < cycles || cycles == 0; cycle++) {
                 for (long size : series.sizes()) {
-                    List<Point> row = row(meter, series, size, session, listener);
+                    List<Point> row = row(meter, probe, series.at(size), size, session, listener);
                     ofTable.addAll(cycles == 0 || !session.leads() ? List.of() : row);
                 }
+            }
+            // Now, while the buffers still hold numbers of this type.
+            if (options.refines()) {
+                new Refinement(
+                                probe,
+                                series,
+                                algorithm.label(),
+                                options.placements().inPlace().getFirst())
+                        .run(session, listener);
             }
         }
         listener.event(new RunEvent.TableEnded());
@@ -192,11 +203,13 @@ public final class Sweep implements Experiment {
         return ofTable;
     }
 
-    private List<Point> row(Meter meter, SizeSeries series, long size, Session session, RunListener listener) {
+    private List<Point> row(Meter meter, Probe probe, Workload work, long size, Session session, RunListener listener) {
         long startNs = System.nanoTime();
         List<Point> row = new ArrayList<>();
         for (boolean inPlace : options.placements().inPlace()) {
-            row.add(meter.measure(series.at(size).withInPlace(inPlace)));
+            Point.Builder point = new Point.Builder(meter.measure(work.withInPlace(inPlace)));
+            probe.choice(work.withInPlace(inPlace)).ifPresent(choice -> point.libraryChoice = choice);
+            row.add(point.build());
             if (!inPlace) {
                 pause(session.progress());
             }

@@ -15,6 +15,8 @@ import java.util.OptionalDouble;
  * @param cycles {@code -N}; 0 for ever
  * @param delayUs rccl-tests' {@code -q}: the pause after each out-of-place point
  * @param memoryReport {@code -M}
+ * @param learnsChoices {@code -A}
+ * @param refines {@code --refine}
  * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
  * @param retestOf the start time of the run that this one measures again
  */
@@ -27,6 +29,8 @@ public record SweepOptions(
         int delayUs,
         Placements placements,
         boolean memoryReport,
+        boolean learnsChoices,
+        boolean refines,
         List<BusbwFloor> floors,
         OptionalDouble minAverageBusbwGbS,
         Optional<String> retestOf,

@@ -72,10 +72,12 @@ class SoakIT {
     }
 
     @Test
-    void theSoakAndTheSweepAreMeasuredSideBySide() {
-        Outcome outcome = script("soak-against-sweep", 1, "1K").exits(0);
+    void aSoakAndAReplayAreMeasuredBesideTheSweep() {
+        Outcome outcome = script("against-sweep", 2, "1K").exits(0);
 
-        assertThat(outcome.out()).containsPattern("(?m)^ +1024( +\\d+\\.\\d{3}){3}$");
+        assertThat(outcome.out())
+                .containsPattern("1K +soak / sweep \\d+\\.\\d{3} ")
+                .containsPattern("1K +replay / sweep \\d+\\.\\d{3} ");
     }
 
     /** Two seconds are too few to judge the memory by, but a file left open in each round would show. */
