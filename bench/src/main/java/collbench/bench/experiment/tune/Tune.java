@@ -132,6 +132,7 @@ public final class Tune implements Experiment {
             listener.event(new RunEvent.Checkpoint());
         }
         ready.buffers.close();
+        ready.tuner.cautions(rules).forEach(listener::warning);
         if (options.verify()) {
             Harm.findings(sizes, ready.hasRules).forEach(listener::finding);
         }

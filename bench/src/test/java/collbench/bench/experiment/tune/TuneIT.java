@@ -46,7 +46,8 @@ class TuneIT {
                 .contains(
                         "skipping alltoall:linear_sync, alltoall:two_proc: left out by --exclude",
                         "skipping alltoall:linear: the injected refusal",
-                        "wrong data in alltoall by pairwise at 1024 bytes");
+                        "wrong data in alltoall by pairwise at 1024 bytes")
+                .doesNotContain("malloc");
         assertThat(outcome.out())
                 .containsPattern("alltoall +1 KiB +2 KiB +modified_bruck")
                 .contains(
@@ -90,6 +91,21 @@ class TuneIT {
                 .containsExactly("1024 SLOWER", "2048 SLOWER");
         assertThat(rules).hasContent(written);
         Programs.checkMetrics(output("prom"));
+    }
+
+    @Test
+    void aRuleThatNeedsMuchScratchMemoryComesWithAWarning() {
+        Outcome outcome = faulty("broadcast,alltoall -b 64K -e 64K", "json")
+                .javaFlag("-Dfault.default=slow")
+                .run()
+                .exits(0);
+
+        assertThat(result().tuning().rules()).hasSize(2);
+        assertThat(outcome.warnings())
+                .filteredOn(text -> text.contains("malloc"))
+                .singleElement()
+                .asString()
+                .contains("large messages of alltoall can be", "MALLOC_TRIM_THRESHOLD_=");
     }
 
     /** The old file is in force and an algorithm is forced, and either would fail the default's alltoall. */
