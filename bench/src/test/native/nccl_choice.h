@@ -1,8 +1,7 @@
 // How NCCL and RCCL choose an algorithm, a protocol and channels for a call, with or without a tuner plugin.
 //
 // The choice is TREE (for an allreduce) or RING with LL up to STAND_IN_LL_BYTES, and then RING with SIMPLE. LL128,
-// NVLS, CollNet and PAT are not offered. A call with the protocol STAND_IN_SLOW_PROTOCOL (0 or 2) takes a millisecond
-// more.
+// NVLS, CollNet and PAT are not offered. A call with the protocol STAND_IN_SLOW_PROTOCOL (0 or 2) takes 3 ms more.
 
 #include "nccl_setup.h"
 

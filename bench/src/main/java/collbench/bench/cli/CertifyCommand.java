@@ -5,8 +5,6 @@ import collbench.bench.engine.RunListener;
 import collbench.bench.experiment.certify.Certify;
 import collbench.bench.experiment.certify.Goal;
 import collbench.bench.report.Sheet;
-import collbench.bench.results.NcclTable;
-import collbench.core.result.RunResult;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +16,6 @@ import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -98,8 +95,7 @@ final class CertifyCommand extends MeasuringCommand {
 
     @Override
     Request request(JobOptions options) {
-        return options.request(
-                Stream.concat(Stream.of("certify"), arguments().stream()).toList(), Optional.empty());
+        return options.request(argumentsAfter("certify"), Optional.empty());
     }
 
     @Override
@@ -109,17 +105,7 @@ final class CertifyCommand extends MeasuringCommand {
 
     @Override
     Console console() {
-        return new Console(NcclTable.Columns.PLAIN) {
-            private boolean told;
-
-            @Override
-            public synchronized void finished(RunResult result) {
-                if (result.certificate() != null && !told) {
-                    told = true;
-                    System.out.print(new Sheet(result).brief());
-                }
-            }
-        };
+        return new SummaryConsole(run -> run.certificate() == null ? "" : new Sheet(run).brief(), false);
     }
 
     static double gigabytesPerSecond(String text) {

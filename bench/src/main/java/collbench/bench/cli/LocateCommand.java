@@ -76,8 +76,7 @@ final class LocateCommand extends MeasuringCommand {
     Request request(JobOptions options) {
         // It is refused if it is malformed, and otherwise does not apply.
         Split.from(System.getenv());
-        return options.request(
-                Stream.concat(Stream.of("locate"), arguments().stream()).toList(), Optional.empty());
+        return options.request(argumentsAfter("locate"), Optional.empty());
     }
 
     @Override

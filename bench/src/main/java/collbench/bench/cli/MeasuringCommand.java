@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -77,6 +78,11 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
 
     Console console() {
         return new Console(NcclTable.Columns.PLAIN);
+    }
+
+    /** The whole command line, as a result records it. */
+    final List<String> argumentsAfter(String command) {
+        return Stream.concat(Stream.of(command), arguments().stream()).toList();
     }
 
     final boolean hasOutputs() {

@@ -11,7 +11,6 @@ import collbench.core.result.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,8 +37,7 @@ final class OverheadCommand extends MeasuringCommand {
 
     @Override
     Request request(JobOptions options) {
-        Request request = options.request(
-                Stream.concat(Stream.of("overhead"), arguments().stream()).toList());
+        Request request = options.request(argumentsAfter("overhead"));
         Flags.refuseIf(
                 !request.backend().equals(Request.AUTO) && !request.backend().equals("mpi"),
                 "overhead compares MPI's bindings with C, so --backend must be mpi");

@@ -8,7 +8,6 @@ import collbench.bench.experiment.replay.ReplayOptions;
 import collbench.bench.experiment.replay.Replayer;
 import collbench.bench.report.OutputFiles;
 import collbench.bench.report.ReplayTables;
-import collbench.bench.results.NcclTable;
 import collbench.bench.results.trace.Examples;
 import collbench.bench.results.trace.JobWorkload;
 import collbench.bench.results.trace.WorkloadCsv;
@@ -16,13 +15,11 @@ import collbench.bench.results.trace.WorkloadFiles;
 import collbench.bench.results.trace.WorkloadSummary;
 import collbench.core.ExitStatus;
 import collbench.core.result.Method;
-import collbench.core.result.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -90,8 +87,7 @@ final class ReplayCommand extends MeasuringCommand {
     /** The workload says what the groups are, so {@code NCCL_TESTS_SPLIT} does not count. */
     @Override
     Request request(JobOptions options) {
-        return options.request(
-                Stream.concat(Stream.of("replay"), arguments().stream()).toList(), Optional.empty());
+        return options.request(argumentsAfter("replay"), Optional.empty());
     }
 
     @Override
@@ -107,17 +103,6 @@ final class ReplayCommand extends MeasuringCommand {
 
     @Override
     Console console() {
-        return new Console(NcclTable.Columns.PLAIN) {
-            private boolean told;
-
-            @Override
-            public synchronized void finished(RunResult result) {
-                if (!result.points().isEmpty() && !told) {
-                    told = true;
-                    System.out.print(new ReplayTables(result).brief());
-                }
-                super.finished(result);
-            }
-        };
+        return new SummaryConsole(run -> run.points().isEmpty() ? "" : new ReplayTables(run).brief(), true);
     }
 }

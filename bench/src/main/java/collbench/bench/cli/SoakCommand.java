@@ -92,8 +92,7 @@ final class SoakCommand extends MeasuringCommand {
 
     @Override
     Request request(JobOptions options) {
-        return options.request(
-                Stream.concat(Stream.of("soak"), arguments().stream()).toList());
+        return options.request(argumentsAfter("soak"));
     }
 
     private Scope scope() {

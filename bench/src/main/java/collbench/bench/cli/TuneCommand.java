@@ -8,19 +8,16 @@ import collbench.bench.experiment.tune.Tune;
 import collbench.bench.experiment.tune.TuneOptions;
 import collbench.bench.report.OutputFiles;
 import collbench.bench.report.TuneTables;
-import collbench.bench.results.NcclTable;
 import collbench.core.BenchException;
 import collbench.core.backend.Backend;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
-import collbench.core.result.RunResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -101,13 +98,11 @@ final class TuneCommand extends MeasuringCommand {
 
     @Override
     Request request(JobOptions options) {
-        return options.request(
-                Stream.concat(Stream.of("tune"), arguments().stream()).toList(), Optional.empty());
+        return options.request(argumentsAfter("tune"), Optional.empty());
     }
 
     @Override
     OutputFiles files(List<Path> paths) {
-
         Flags.refuseIf(
                 paths.stream().anyMatch(path -> Flags.isSameFile(path, file())),
                 "--rules and --output both name " + file() + "; give each its own file");
@@ -121,17 +116,7 @@ final class TuneCommand extends MeasuringCommand {
 
     @Override
     Console console() {
-        return new Console(NcclTable.Columns.PLAIN) {
-            private boolean told;
-
-            @Override
-            public synchronized void finished(RunResult result) {
-                if (result.tuning() != null && !told) {
-                    told = true;
-                    System.out.print(new TuneTables(result).brief());
-                }
-            }
-        };
+        return new SummaryConsole(run -> run.tuning() == null ? "" : new TuneTables(run).brief(), false);
     }
 
     private synchronized CrashWitness witness() {

@@ -14,7 +14,6 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
@@ -27,7 +26,7 @@ final class SheetReports {
         Sheet sheet = new Sheet(run);
         List<String> findings = run.allFindings().stream().map(Finding::text).toList();
         List<JUnitXml.Case> cases = new ArrayList<>();
-        cases.add(test(
+        cases.add(JUnitXml.Case.of(
                 "verdict",
                 sheet.verdict(),
                 findings.isEmpty() ? sheet.headline() : findings.getFirst(),
@@ -38,23 +37,12 @@ final class SheetReports {
                             ? ""
                             : ", expected " + Words.plain(check.expectedGbS()) + " from " + check.expectedFrom())
                     + "; " + Sheet.result(check);
-            cases.add(test(check.title(), check.verdict(), detail, detail));
+            cases.add(JUnitXml.Case.of(check.title(), check.verdict(), detail, detail));
         }
         run.skipped()
-                .forEach(skip -> cases.add(test("not tested: " + skip.what(), Verdict.UNKNOWN, "", skip.reason())));
-        JUnitXml.Suite suite = new JUnitXml.Suite(
-                "collbench: certify",
-                requireNonNull(run.startTime()).replaceFirst("(\\.\\d+)?Z$", ""),
-                "not judged",
-                cases,
-                cases.stream().filter(test -> !test.failure().isEmpty()).count(),
-                cases.stream().filter(JUnitXml.Case::skipped).count());
-        Templates.write("junit.xml", Map.of("suites", List.of(suite)), out);
-    }
-
-    private static JUnitXml.Case test(String name, Verdict verdict, String failure, String detail) {
-        return new JUnitXml.Case(
-                name, verdict == Verdict.FAIL ? List.of(failure) : List.of(), detail, verdict == Verdict.UNKNOWN);
+                .forEach(skip ->
+                        cases.add(JUnitXml.Case.of("not tested: " + skip.what(), Verdict.UNKNOWN, "", skip.reason())));
+        JUnitXml.write("certify", run, cases, out);
     }
 
     /** After the metrics that every run has. Each names the rack, so that several racks' files can lie side by side. */

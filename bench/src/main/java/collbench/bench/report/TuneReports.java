@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A result of {@code tune} as JUnit and Prometheus. */
 final class TuneReports {
@@ -23,11 +22,11 @@ final class TuneReports {
         Tuning tuning = requireNonNull(run.tuning());
         List<String> findings = run.allFindings().stream().map(Finding::text).toList();
         List<JUnitXml.Case> cases = new ArrayList<>();
-        cases.add(new JUnitXml.Case(
+        cases.add(JUnitXml.Case.of(
                 "verdict",
-                run.verdict() == Verdict.FAIL ? findings.subList(0, 1) : List.of(),
-                new TuneTables(run).headline() + "\n" + String.join("\n", findings),
-                run.verdict() == Verdict.UNKNOWN));
+                run.verdict(),
+                findings.isEmpty() ? "" : findings.getFirst(),
+                new TuneTables(run).headline() + "\n" + String.join("\n", findings)));
         TuneWords.byCollective(tuning).forEach((collective, sizes) -> {
             boolean harmed =
                     tuning.verify() && sizes.stream().anyMatch(size -> size.outcome() == Tuning.Outcome.SLOWER);
@@ -37,14 +36,7 @@ final class TuneReports {
                     TuneWords.times(TuneWords.speedup(tuning, sizes)) + " times as fast over " + TuneWords.span(sizes),
                     false));
         });
-        JUnitXml.Suite suite = new JUnitXml.Suite(
-                "collbench: tune",
-                requireNonNull(run.startTime()).replaceFirst("(\\.\\d+)?Z$", ""),
-                "not judged",
-                cases,
-                cases.stream().filter(test -> !test.failure().isEmpty()).count(),
-                cases.stream().filter(JUnitXml.Case::skipped).count());
-        Templates.write("junit.xml", Map.of("suites", List.of(suite)), out);
+        JUnitXml.write("tune", run, cases, out);
     }
 
     /** Under names of their own, so that the file can lie beside a nightly check's. */

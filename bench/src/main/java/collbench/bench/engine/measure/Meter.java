@@ -84,6 +84,15 @@ public final class Meter {
                 .toList();
     }
 
+    public static boolean onOneBuffer(Method method, Workload work) {
+        return method.oneBuffer() || work.collective().isRoundTrip();
+    }
+
+    /** Whose time counts, as {@code -a} numbers it. */
+    public static int average(Method method, Workload work) {
+        return work.collective().isRoundTrip() ? BatchPass.OF_FIRST_RANK : method.average();
+    }
+
     /** Such as "all_reduce" for the library's, or "all_reduce (ring)". */
     public static String name(Collective collective, Algorithm algorithm) {
         return collective.label() + (algorithm.equals(Algorithms.LIBRARY) ? "" : " (" + algorithm.label() + ")");
@@ -281,8 +290,7 @@ public final class Meter {
         /** What {@code -E} and {@code -F} add is wrapped around the operation, so that a run without them pays nothing. */
         Trial(Workload work, long operations) {
             boolean rotatingTensor = method.rotatingTensor();
-            boolean oneBuffer = method.oneBuffer() || work.collective().isRoundTrip();
-            calls = buffers.calls(communicator, work, oneBuffer || rotatingTensor ? 1 : operations);
+            calls = buffers.calls(communicator, work, onOneBuffer(method, work) || rotatingTensor ? 1 : operations);
             Operation collective = rotatingTensor
                     ? new RotatingTensor(prepare(calls), prepare(buffers.farCalls(communicator, work)))
                     : prepare(calls);
@@ -308,7 +316,7 @@ public final class Meter {
                     (long) iterations * method.aggregatedIterations() * Math.max(1, method.graphLaunches());
             return new BatchPass(
                     group.job(),
-                    calls.getFirst().work().collective().isRoundTrip() ? BatchPass.OF_FIRST_RANK : method.average(),
+                    average(method, calls.getFirst().work()),
                     limits,
                     List.of(method.graphLaunches() > 0 ? asGraph(loop, method.graphLaunches()) : loop));
         }

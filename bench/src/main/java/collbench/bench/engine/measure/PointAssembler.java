@@ -33,7 +33,7 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
             Optional<String> note) {
         BatchPass.Contender times = pass.contender(0);
         boolean roundTrip = work.collective().isRoundTrip();
-        double batchNsPerUs = (roundTrip ? 2e3 : 1e3) * (double) operationsPerBatch;
+        double batchNsPerUs = batchNsPerUs(work, operationsPerBatch);
         Samples shown = cpuTime ? times.issuing() : times.job();
         boolean hasInterval = shown.count() >= BatchPass.FEWEST_BATCHES;
         Batches batches = new Batches(
@@ -76,6 +76,11 @@ public record PointAssembler(Job job, Workload work, String algorithm, boolean c
         point.algbwGbS = work.algbwGbS(timeUs);
         point.busbwGbS = work.busbwGbS(timeUs);
         return point.build();
+    }
+
+    /** What a batch's nanoseconds are divided by to give the time of one operation, or of half a round trip. */
+    public static double batchNsPerUs(Workload work, long operations) {
+        return (work.collective().isRoundTrip() ? 2e3 : 1e3) * (double) operations;
     }
 
     /** The answering rank's clock may start before the message was sent, so only the first rank's counts. */

@@ -117,17 +117,17 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
     private static Step step(Row row, int jobRanks, Function<Workload, Optional<String>> refusal, Set<String> changes) {
         String name = row.collective().label();
         int ranks = row.groupSize() == Row.ALL_RANKS ? jobRanks : row.groupSize();
-        Workload work = sized(row, row.type(), ranks);
-        Optional<String> reason =
-                row.collective().refusal(ranks).or(() -> refusal.apply(sized(row, row.type(), ranks)));
+        Workload asked = sized(row, row.type(), ranks);
+        Workload work = asked;
+        Optional<String> ofRanks = row.collective().refusal(ranks);
+        Optional<String> reason = ofRanks.or(() -> refusal.apply(asked));
         if (reason.isPresent()) {
             // MPI reduces no 16-bit floats, which are what most jobs send. The wire does not see the type.
             work = Stream.of(DataType.FLOAT, DataType.UINT8)
                     .map(type -> sized(row, type, ranks))
-                    .filter(other ->
-                            other.bytes() == sized(row, row.type(), ranks).bytes()
-                                    && row.collective().refusal(ranks).isEmpty()
-                                    && refusal.apply(other).isEmpty())
+                    .filter(other -> other.bytes() == asked.bytes()
+                            && ofRanks.isEmpty()
+                            && refusal.apply(other).isEmpty())
                     .findFirst()
                     .orElseThrow(() -> BenchException.badInput("cannot run " + name + " of "
                             + row.type().label() + " at " + Sizes.format(row.bytes()) + ": " + reason.get()));

@@ -3,6 +3,7 @@ package collbench.bench.experiment.sweep;
 import collbench.bench.engine.RankGroup;
 import collbench.bench.engine.measure.Buffers;
 import collbench.bench.engine.measure.Meter;
+import collbench.bench.engine.measure.PointAssembler;
 import collbench.bench.engine.timing.Batch;
 import collbench.bench.engine.timing.BatchPass;
 import collbench.bench.engine.timing.Samples;
@@ -42,7 +43,6 @@ final class Probe {
         this.algorithm = algorithm;
         this.buffers = buffers;
         // Ranks may differ in their libraries and settings, and only the one that leads is asked.
-
         this.learnsChoices = options.learnsChoices()
                 && algorithm.equals(Algorithms.LIBRARY)
                 && group.job().max(group.leads() && communicator.tellsChoice(collective) ? 1 : 0) == 1;
@@ -76,7 +76,6 @@ final class Probe {
     /** Times them in turn, so that all meet the same noise. They are in rising order of size. */
     List<CliffSearch.Timing> time(List<Workload> works, int rounds) {
         Workload largest = works.getLast();
-        boolean roundTrip = largest.collective().isRoundTrip();
         enter("refining", largest);
         Batch once = loop(largest, 1, 1, 1);
         once.runNs();
@@ -87,7 +86,7 @@ final class Probe {
         group.progress().expectBatchNs(iterationNs * iterations * launches);
         long operations = (long) iterations * method.aggregatedIterations();
         // As many for each: one buffer more or less in the rotation changes what the caches hold, and would be a cliff.
-        int slots = buffers.calls(communicator, largest, method.oneBuffer() || roundTrip ? 1 : operations)
+        int slots = buffers.calls(communicator, largest, Meter.onOneBuffer(method, largest) ? 1 : operations)
                 .getFirst()
                 .slots();
         List<Batch> batches = works.stream()
@@ -95,17 +94,14 @@ final class Probe {
                 .toList();
         batches.forEach(Batch::runNs);
         BatchPass pass = new BatchPass(
-                group.job(),
-                roundTrip ? BatchPass.OF_FIRST_RANK : method.average(),
-                new BatchPass.Limits(rounds, rounds, 0, false),
-                batches);
+                group.job(), Meter.average(method, largest), new BatchPass.Limits(rounds, rounds, 0, false), batches);
         while (!pass.finished()) {
             pass.setUp();
             pass.invoke();
             pass.tearDown();
         }
         closeOperations();
-        double batchNsPerUs = (roundTrip ? 2e3 : 1e3) * (double) operations * launches;
+        double batchNsPerUs = PointAssembler.batchNsPerUs(largest, operations * launches);
         return IntStream.range(0, works.size())
                 .mapToObj(index -> timing(pass.contender(index).job(), batchNsPerUs))
                 .toList();

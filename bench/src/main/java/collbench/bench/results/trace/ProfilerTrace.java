@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 
 /** The calls in one rank's trace from PyTorch's profiler, Kineto. */
@@ -105,7 +104,7 @@ final class ProfilerTrace {
         String name = Values.text(args.get("Collective name"));
         String operation = TorchCall.operation(name);
         String groupName = Values.text(args.get("Process Group Name"));
-        if (Set.of("wait", "init", "coalesced").contains(operation)) {
+        if (TorchCall.NO_TRAFFIC.contains(operation)) {
             // These have no true group size.
             calls.getOrDefault(source, Map.of()).forEach((group, counts) -> {
                 if (group.name().equals(groupName)) {

@@ -35,7 +35,7 @@ record TorchCall(
 
     private static final Pattern VARIANT =
             Pattern.compile("(?<=.)(?:into)?(?:tensor)?(?:coalesced|base|oop|barrier|single)?$|(?<=alltoall)v$");
-    private static final Set<String> NO_TRAFFIC = Set.of("wait", "init", "coalesced");
+    static final Set<String> NO_TRAFFIC = Set.of("wait", "init", "coalesced");
 
     /** One spelling for all of PyTorch's: {@code _allgather_base} and {@code all_gather_into_tensor} are {@code allgather}. */
     static String operation(String name) {
