@@ -28,9 +28,6 @@ final class OpenMpiTuner implements Tuner {
     private static final String PRESUMED =
             PREFIX + "coll(_[a-z0-9]+_(priority|enable)|_tuned_bcast_algorithm_knomial_radix)?";
 
-    /** Two buffers of this size reach the 128 KiB from which glibc may give freed memory back to the kernel. */
-    private static final long SCRATCH_BYTES = 64 << 10;
-
     private final MpiJob job;
     private final int hosts;
     private final Function<MpiJob, MpiCommunicator> connector;
@@ -144,21 +141,9 @@ final class OpenMpiTuner implements Tuner {
         return Stream.concat(outranking, forced).toList();
     }
 
-    /** This job has freed large blocks, and so glibc keeps them. A broadcast needs no scratch memory. */
     @Override
-    public List<String> cautions(List<Rule> rules) {
-        List<String> large = rules.stream()
-                .filter(rule -> rule.toBytes() >= SCRATCH_BYTES)
-                .filter(rule -> !(rule.target().collective() instanceof Broadcast))
-                .map(rule -> rule.target().label())
-                .distinct()
-                .toList();
-        return large.isEmpty()
-                ? List.of()
-                : List.of("the rules for large messages of " + String.join(", ", large)
-                        + " can be several times slower in a program whose malloc gives scratch memory back after each"
-                        + " call; check them with ab, or run it with MALLOC_MMAP_THRESHOLD_=33554432"
-                        + " MALLOC_TRIM_THRESHOLD_=1073741824");
+    public boolean allocatesScratch(Target target) {
+        return !(target.collective() instanceof Broadcast);
     }
 
     /** The same blocks through MPI_Reduce_scatter, which takes a count for each rank. */

@@ -9,6 +9,7 @@ import collbench.core.backend.Tuner;
 import collbench.core.backend.UnsupportedCall;
 import collbench.core.host.Libc;
 import collbench.mpi.MpiBackend;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -19,9 +20,11 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Open MPI whose candidates have faults. The property {@code fault.LABEL} gives one a kind: it is {@code slow}, is
  * {@code refused}, or is {@code idle} and moves no data; or on rank 1 it will {@code hang}; or it will {@code crash0} or
- * {@code crash1} that rank with a segmentation fault.
+ * {@code crash1} that rank with a segmentation fault; or it has {@code scratch} memory, and is very slow on fresh pages.
  */
 public final class FaultyCandidates extends MpiBackend {
+    private static final long SCRATCH_BYTES = 1 << 20;
+
     private interface Change {
         Object of(String method, Object[] arguments, Object answer);
     }
@@ -56,6 +59,9 @@ public final class FaultyCandidates extends MpiBackend {
             if (kind.equals("slow")) {
                 LockSupport.parkNanos(5_000_000);
             }
+            if (kind.equals("scratch") && scratchIsFresh()) {
+                LockSupport.parkNanos(20_000_000);
+            }
             while (kind.equals("hang") && rank == 1) {
                 LockSupport.park();
             }
@@ -66,6 +72,16 @@ public final class FaultyCandidates extends MpiBackend {
                 real.issue(slot);
             }
         };
+    }
+
+    /** The kernel's pages come filled with zeros, while a block that malloc kept still has the last call's marks. */
+    private static boolean scratchIsFresh() {
+        long address = Libc.call("malloc", SCRATCH_BYTES);
+        MemorySegment scratch = Libc.view(address, SCRATCH_BYTES);
+        boolean fresh = scratch.get(ValueLayout.JAVA_BYTE, SCRATCH_BYTES / 2) == 0;
+        scratch.fill((byte) 1);
+        Libc.call("free", address);
+        return fresh;
     }
 
     private static <T> T changed(Class<T> type, T real, Change change) {

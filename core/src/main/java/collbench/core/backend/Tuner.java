@@ -79,8 +79,8 @@ public interface Tuner {
     /** A warning, with its fix, for each thing in this job that would override the rules. */
     List<String> overrides();
 
-    /** A warning, with its fix, for each way in which other programs may not gain from these rules as this job did. */
-    default List<String> cautions(List<Rule> rules) {
-        return List.of();
+    /** Whether each call may take scratch memory from malloc, about as large as its message, and free it again. */
+    default boolean allocatesScratch(Target target) {
+        return false;
     }
 }

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -52,6 +53,8 @@ final class LibraryTestbed implements Testbed {
     private static final int MOST_ITERATIONS = 200;
     /** In a longer call, what the last candidate left in the caches is lost in the time. */
     private static final long LONG_CALL_NS = 5_000_000;
+    /** Giving memory back takes far longer than a call of middle size. */
+    private static final int MOST_CHARGED_ITERATIONS = 5;
 
     private final RankGroup world;
     private final Job job;
@@ -59,6 +62,7 @@ final class LibraryTestbed implements Testbed {
     private final Tuner tuner;
     private final Target target;
     private final Buffers buffers;
+    private final boolean chargesScratch;
     private final Observer observer;
     private final Workload unit;
     private final Checker checker;
@@ -66,13 +70,16 @@ final class LibraryTestbed implements Testbed {
     private final List<Operation> operations = new ArrayList<>();
     private final Set<Candidate> unusable = new HashSet<>();
 
-    LibraryTestbed(RankGroup world, Tuner tuner, Target target, Buffers buffers, Observer observer) {
+    /** @param chargesScratch whether candidates, but not the default, find their scratch memory gone in each call */
+    LibraryTestbed(
+            RankGroup world, Tuner tuner, Target target, Buffers buffers, boolean chargesScratch, Observer observer) {
         this.world = world;
         this.job = world.job();
         this.progress = world.progress();
         this.tuner = tuner;
         this.target = target;
         this.buffers = buffers;
+        this.chargesScratch = chargesScratch;
         this.observer = observer;
         this.unit = unit(target, world.communicator().size());
         this.checker = new Checker(world, unit);
@@ -217,19 +224,24 @@ final class LibraryTestbed implements Testbed {
     }
 
     private DoubleSupplier timer(Candidate candidate, Workload work, long callNs) {
-        int iterations = Math.clamp(BATCH_NS / callNs, 1, MOST_ITERATIONS);
+        boolean charged = chargesScratch && work.bytes() >= Malloc.RETURNED_BYTES;
+        int iterations = Math.clamp(BATCH_NS / callNs, 1, charged ? MOST_CHARGED_ITERATIONS : MOST_ITERATIONS);
         Operation operation = prepare(candidate, work);
         TimedLoop leadIn = loop(candidate, operation, Math.ceilDiv(iterations, 8));
-        TimedLoop batch = loop(candidate, operation, iterations);
+        // The default gets back the pages that a candidate's batch gave away.
+        boolean leadsIn = charged ? candidate == Default.DEFAULT : callNs < LONG_CALL_NS;
+        LongSupplier batchNs = charged && candidate != Default.DEFAULT
+                ? onFreshPages(loop(candidate, operation, 1), iterations)
+                : loop(candidate, operation, iterations)::runNs;
         Activity activity = activity("timing", candidate, work);
         long[] totalNs = new long[1];
         return () -> {
             activity.begin();
             try {
-                if (callNs < LONG_CALL_NS) {
+                if (leadsIn) {
                     leadIn.runNs();
                 }
-                totalNs[0] = batch.runNs();
+                totalNs[0] = batchNs.getAsLong();
             } catch (BenchException e) {
                 throw activity.explain(e);
             }
@@ -237,6 +249,21 @@ final class LibraryTestbed implements Testbed {
             job.allReduce(totalNs, Job.Fold.SUM);
             observer.running(Optional.empty());
             return Math.max(1, totalNs[0]) / 1e3 / job.size() / iterations;
+        };
+    }
+
+    private static LongSupplier onFreshPages(TimedLoop once, int iterations) {
+        return () -> {
+            // An untimed call first, whose free empties the top of the heap.
+            Malloc.returnFreedMemory();
+            once.runNs();
+            long totalNs = 0;
+            for (int i = 0; i < iterations; i++) {
+                Malloc.returnFreedMemory();
+                totalNs += once.runNs();
+            }
+            Malloc.keepFreedMemory();
+            return totalNs;
         };
     }
 

@@ -33,6 +33,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,9 +115,20 @@ public final class Tune implements Experiment {
         // One seed, so that all workers take the candidates in one order.
         Random random = new Random(1);
         Duel duel = new Duel(steps, options.verify(), random);
+        boolean thresholdsMove = session.job().max(Malloc.fixedThresholds().isEmpty() ? 1 : 0) == 1;
         for (Task task : ready.tasks) {
+            // A new rule must win in any program. An old one is not called slower for what it may never meet.
+            boolean chargesScratch = !options.verify() && thresholdsMove && ready.tuner.allocatesScratch(task.target());
+            if (chargesScratch) {
+                Malloc.keepFreedMemory();
+            }
             LibraryTestbed testbed = new LibraryTestbed(
-                    session.world(), ready.tuner, task.target(), ready.buffers, observer(session, listener, task));
+                    session.world(),
+                    ready.tuner,
+                    task.target(),
+                    ready.buffers,
+                    chargesScratch,
+                    observer(session, listener, task));
             warm(testbed, task.sizes().getFirst());
             Task.Found found = task.run(
                     testbed,
@@ -132,7 +144,6 @@ public final class Tune implements Experiment {
             listener.event(new RunEvent.Checkpoint());
         }
         ready.buffers.close();
-        ready.tuner.cautions(rules).forEach(listener::warning);
         if (options.verify()) {
             Harm.findings(sizes, ready.hasRules).forEach(listener::finding);
         }
@@ -207,7 +218,11 @@ public final class Tune implements Experiment {
             String text = tuner.write(TuneWords.heading(session.result()), rules);
             AtomicFile.write(options.rules(), out -> out.write(text.getBytes(UTF_8)));
         }
-        return tuner.variables(file());
+        Map<String, String> variables = new LinkedHashMap<>(tuner.variables(file()));
+        if (rules.stream().anyMatch(rule -> tuner.allocatesScratch(rule.target()))) {
+            variables.putAll(Malloc.fixedThresholds());
+        }
+        return variables;
     }
 
     private Path file() {

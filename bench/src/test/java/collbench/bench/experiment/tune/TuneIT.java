@@ -46,8 +46,7 @@ class TuneIT {
                 .contains(
                         "skipping alltoall:linear_sync, alltoall:two_proc: left out by --exclude",
                         "skipping alltoall:linear: the injected refusal",
-                        "wrong data in alltoall by pairwise at 1024 bytes")
-                .doesNotContain("malloc");
+                        "wrong data in alltoall by pairwise at 1024 bytes");
         assertThat(outcome.out())
                 .containsPattern("alltoall +1 KiB +2 KiB +modified_bruck")
                 .contains(
@@ -94,18 +93,21 @@ class TuneIT {
     }
 
     @Test
-    void aRuleThatNeedsMuchScratchMemoryComesWithAWarning() {
-        Outcome outcome = faulty("broadcast,alltoall -b 64K -e 64K", "json")
+    void aCandidateThatWinsOnlyWhileMallocKeepsItsScratchGetsARuleOnlyWhereThatIsFixed() {
+        Launch tune = faulty("alltoall -b 64K -e 64K --exclude two_proc,linear,linear_sync,modified_bruck", "json")
                 .javaFlag("-Dfault.default=slow")
+                .javaFlag("-Dfault.pairwise=scratch");
+
+        tune.run().exits(0);
+        assertThat(result().tuning().rules()).isEmpty();
+
+        Outcome fixed = tune.env("MALLOC_MMAP_THRESHOLD_", 33_554_432)
+                .env("MALLOC_TRIM_THRESHOLD_", 1_073_741_824)
                 .run()
                 .exits(0);
-
-        assertThat(result().tuning().rules()).hasSize(2);
-        assertThat(outcome.warnings())
-                .filteredOn(text -> text.contains("malloc"))
-                .singleElement()
-                .asString()
-                .contains("large messages of alltoall can be", "MALLOC_TRIM_THRESHOLD_=");
+        assertThat(result().tuning().rules()).extracting(rule -> rule.toBytes()).containsExactly(65_536L);
+        assertThat(fixed.out())
+                .contains("\nexport MALLOC_MMAP_THRESHOLD_=33554432\nexport MALLOC_TRIM_THRESHOLD_=1073741824\n");
     }
 
     /** The old file is in force and an algorithm is forced, and either would fail the default's alltoall. */
