@@ -2,6 +2,7 @@ package collbench.bench.cli;
 
 import collbench.bench.engine.measure.SizeRange;
 import collbench.bench.experiment.sweep.Scope;
+import collbench.bench.experiment.sweep.SweepOptions.ChoiceLearning;
 import collbench.bench.results.Placements;
 import collbench.bench.results.RcclReport;
 import java.nio.file.Path;
@@ -39,7 +40,8 @@ final class RcclOptions {
     @Option(
             names = {"-A", "--output_algo_proto_channels"},
             paramLabel = "0|1",
-            description = "Record and print the algorithm, protocol and channels that NCCL or RCCL chose (0).")
+            description =
+                    "1 prints the algorithm, protocol and channels that NCCL or RCCL chose; 0 does not even record them.")
     private @Nullable Integer libraryChoice;
 
     @Option(
@@ -76,9 +78,12 @@ final class RcclOptions {
         return libraryChoice != null && Flags.isOn("-A", libraryChoice);
     }
 
-    /** @param wanted whether another option calls for them */
-    boolean learnsChoices(boolean wanted) {
-        return libraryChoice == null ? wanted : showsChoices();
+    /** @param wanted whether another option calls for the choices */
+    ChoiceLearning choiceLearning(boolean wanted) {
+        if (libraryChoice == null) {
+            return wanted ? ChoiceLearning.WHERE_POSSIBLE : ChoiceLearning.WHERE_SAFE;
+        }
+        return showsChoices() ? ChoiceLearning.WHERE_POSSIBLE : ChoiceLearning.NEVER;
     }
 
     int delayUs() {

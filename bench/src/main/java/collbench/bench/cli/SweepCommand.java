@@ -230,7 +230,7 @@ final class SweepCommand extends MeasuringCommand {
                 rccl.delayUs(),
                 rccl.placements(),
                 Flags.isOn("-M", memoryReport) || job().asksForMemoryReport(),
-                rccl.learnsChoices(refines),
+                rccl.choiceLearning(refines),
                 refines,
                 retestOf == null ? floors.stream().map(BusbwFloor::parse).toList() : List.of(),
                 minAverageBusbw(),

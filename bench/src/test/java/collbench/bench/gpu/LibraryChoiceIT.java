@@ -47,11 +47,11 @@ class LibraryChoiceIT {
         assertThat(log).content().contains("Init COMPLETE").doesNotContain("Bytes ->");
     }
 
-    /** Switching the log is a risk that a plain sweep does not take. */
+    /** Before version 2.27, switching the log is a risk that a plain sweep does not take. */
     @ParameterizedTest
     @Tag(Launch.SHARES_THE_MACHINE)
-    @CsvSource({"22803,'',0", "22803,-A 1,2"})
-    void itIsLearntOnlyOnRequest(int version, String flag, int calls) {
+    @CsvSource({"22803,'',2", "22803,-A 0,0", "22602,'',0"})
+    void aPlainSweepRecordsItWhereThatIsSafe(int version, String flag, int calls) {
         Path json = folder.resolve("run.json");
         Outcome outcome = HOST_CUDA
                 .in(Launch.bench(

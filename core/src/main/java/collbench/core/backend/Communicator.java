@@ -38,8 +38,12 @@ public interface Communicator extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Whether {@link #choiceIn} can learn anything of this collective. Only the thread of rank 0 need know. */
-    default boolean tellsChoice(Collective collective) {
+    /**
+     * Whether {@link #choiceIn} can learn anything of this collective. Only the thread of rank 0 need know.
+     *
+     * @param atRisk even if asking could upset the library
+     */
+    default boolean tellsChoice(Collective collective, boolean atRisk) {
         return false;
     }
 

@@ -131,10 +131,14 @@ final class NcclCommunicator implements Communicator {
         }
     }
 
-    /** On one rank it only copies. A log that cannot be switched on and off again would run in the timed passes too. */
+    /**
+     * On one rank it only copies. A log that cannot be switched on and off again would run in the timed passes too.
+     * Before version 2.27, switching it closes a file that the library's other threads may be writing to.
+     */
     @Override
-    public boolean tellsChoice(Collective collective) {
-        return size > 1 && NcclChoices.isMadeFor(collective) && (library.log().hasChoices() || nccl.canResetLog());
+    public boolean tellsChoice(Collective collective, boolean atRisk) {
+        boolean switches = nccl.canResetLog() && (atRisk || nccl.since(27));
+        return size > 1 && NcclChoices.isMadeFor(collective) && (library.log().hasChoices() || switches);
     }
 
     @Override

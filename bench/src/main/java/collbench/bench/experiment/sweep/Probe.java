@@ -8,6 +8,7 @@ import collbench.bench.engine.timing.Batch;
 import collbench.bench.engine.timing.BatchPass;
 import collbench.bench.engine.timing.Samples;
 import collbench.bench.engine.timing.TimedLoop;
+import collbench.bench.experiment.sweep.SweepOptions.ChoiceLearning;
 import collbench.core.Sizes;
 import collbench.core.algorithm.Algorithm;
 import collbench.core.algorithm.Algorithms;
@@ -42,10 +43,11 @@ final class Probe {
         this.method = options.method();
         this.algorithm = algorithm;
         this.buffers = buffers;
+        boolean atRisk = options.choiceLearning() == ChoiceLearning.WHERE_POSSIBLE;
         // Ranks may differ in their libraries and settings, and only the one that leads is asked.
-        this.learnsChoices = options.learnsChoices()
+        this.learnsChoices = options.choiceLearning() != ChoiceLearning.NEVER
                 && algorithm.equals(Algorithms.LIBRARY)
-                && group.job().max(group.leads() && communicator.tellsChoice(collective) ? 1 : 0) == 1;
+                && group.job().max(group.leads() && communicator.tellsChoice(collective, atRisk) ? 1 : 0) == 1;
     }
 
     /** From one more untimed call, made as the timed ones are. Only the worker that leads gets it. */

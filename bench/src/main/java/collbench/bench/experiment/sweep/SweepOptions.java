@@ -15,7 +15,6 @@ import java.util.OptionalDouble;
  * @param cycles {@code -N}; 0 for ever
  * @param delayUs rccl-tests' {@code -q}: the pause after each out-of-place point
  * @param memoryReport {@code -M}
- * @param learnsChoices {@code -A}
  * @param refines {@code --refine}
  * @param minAverageBusbwGbS {@code NCCL_TESTS_MIN_BW}
  * @param retestOf the start time of the run that this one measures again
@@ -29,9 +28,16 @@ public record SweepOptions(
         int delayUs,
         Placements placements,
         boolean memoryReport,
-        boolean learnsChoices,
+        ChoiceLearning choiceLearning,
         boolean refines,
         List<BusbwFloor> floors,
         OptionalDouble minAverageBusbwGbS,
         Optional<String> retestOf,
-        NodeCounts nodes) {}
+        NodeCounts nodes) {
+    /** When a point gets the library's choice: with {@code -A 0}, by default, and with {@code -A 1} or {@code --refine}. */
+    public enum ChoiceLearning {
+        NEVER,
+        WHERE_SAFE,
+        WHERE_POSSIBLE
+    }
+}
