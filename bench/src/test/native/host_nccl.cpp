@@ -118,12 +118,13 @@ struct Arguments {
 void logCall(const std::string &function, Arguments call, Comm *comm, hipStream_t stream) {
   INFO(COLL,
        "%s: opCount %lx sendbuff %p recvbuff %p count %zu datatype %d op %d root %d comm %p [nranks=%d] stream %p%s",
-       function.c_str(), comm->calls++, call.send, call.receive, call.count, call.type, call.op, std::max(0, call.root),
+       function.c_str(), comm->calls, call.send, call.receive, call.count, call.type, call.op, std::max(0, call.root),
        comm, comm->size, stream, IS_RCCL ? (" task 0 globalrank " + std::to_string(comm->rank)).c_str() : "");
 }
 
 int issue(const std::string &function, Arguments call, Comm *comm, hipStream_t stream, Work work) {
   logCall(function, call, comm, stream);
+  comm->calls++; // Not for sends and receives: those of one group share their number.
   size_t bytes = call.count * WIDTHS[call.type];
   if (int refused = comm->size > 1 ? checkAlgorithm(function) : 0) {
     return refused;

@@ -101,7 +101,8 @@ class LibraryChoiceIT {
 
         assertThat(tuned.out() + tuned.err())
                 .contains("NCCL_TUNER_PLUGIN=" + plugin, "NCCL_TUNER_CONFIG_FILE=" + rules)
-                .contains("ring/ll128", "NCCL does not offer it here", "NCCL_PROTO=LL,Simple limits the default");
+                .contains("ring/ll128", "NCCL does not offer it here", "NCCL_PROTO=LL,Simple limits the default")
+                .doesNotContain("tuner_plugin_path");
         assertThat(Files.readAllLines(rules))
                 .filteredOn(line -> !line.startsWith("#"))
                 .isNotEmpty()

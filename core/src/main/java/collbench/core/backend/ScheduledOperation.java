@@ -32,8 +32,17 @@ public final class ScheduledOperation implements Operation {
     /** {@code calls} has one entry for each member of the communicator. */
     public ScheduledOperation(
             Communicator communicator, List<Call> calls, BiFunction<Workload, Integer, Schedule> scheduleOfRank) {
+        this(communicator, communicator.transfers(), calls, scheduleOfRank);
+    }
+
+    /** With other transfers than the communicator's usual ones. */
+    public ScheduledOperation(
+            Communicator communicator,
+            Transfers transfers,
+            List<Call> calls,
+            BiFunction<Workload, Integer, Schedule> scheduleOfRank) {
         Workload work = calls.getFirst().work();
-        this.transfers = communicator.transfers();
+        this.transfers = transfers;
         this.strideBytes = work.bytes();
         List<Rank> ranks = new ArrayList<>();
         for (int local = 0; local < calls.size(); local++) {

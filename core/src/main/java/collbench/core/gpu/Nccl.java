@@ -26,7 +26,6 @@ import java.util.function.Supplier;
 /** The binding of NCCL, and of RCCL, which has the same interface. Functions are looked up when they are first used. */
 final class Nccl {
     // From nccl.h.
-    static final int NCCL_INT8 = 0;
     static final int NCCL_WIN_COLL_SYMMETRIC = 1;
     private static final int NCCL_UNIQUE_ID_BYTES = 128;
 

@@ -22,19 +22,15 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Turns collectives and transfers into NCCL's calls. */
-final class NcclCalls implements Transfers {
+final class NcclCalls {
     private final Nccl nccl;
     private final long[] comms;
     private final GpuMemory[] gpus;
-    private final NativeCall[] sends;
-    private final NativeCall[] receives;
 
     NcclCalls(Nccl nccl, long[] comms, GpuMemory[] gpus) {
         this.nccl = nccl;
         this.comms = comms;
         this.gpus = gpus;
-        this.sends = transferCalls("ncclSend");
-        this.receives = transferCalls("ncclRecv");
     }
 
     /** The library's call, or where it has none, the sends and receives that nccl-tests makes. */
@@ -42,7 +38,8 @@ final class NcclCalls implements Transfers {
         Workload work = calls.getFirst().work();
         Optional<String> function = function(work);
         if (function.isEmpty()) {
-            Operation steps = new ScheduledOperation(communicator, calls, work.collective()::pointToPoint);
+            Operation steps = new ScheduledOperation(
+                    communicator, transfers(movedAs(work.type())), calls, work.collective()::pointToPoint);
             // In a group, a later round would not wait for the data of an earlier one.
             return work.collective().pointToPoint(work, 0).rounds().size() == 1
                     ? new GroupedTransfers(nccl, steps)
@@ -54,38 +51,13 @@ final class NcclCalls implements Transfers {
         return new CollectiveCall(nccl, function.get(), bound, work.bytes());
     }
 
-    @Override
-    public void begin() {
-        nccl.groupStart();
+    Transfers transfers(DataType type) {
+        return new NcclTransfers(nccl, comms, gpus, type);
     }
 
-    @Override
-    public void send(int local, long address, long bytes, int peer) {
-        nccl.check(
-                "ncclSend",
-                sends[local].set(0, address).set(1, bytes).set(3, peer).invoke(0));
-    }
-
-    @Override
-    public void receive(int local, long address, long bytes, int peer) {
-        nccl.check(
-                "ncclRecv",
-                receives[local].set(0, address).set(1, bytes).set(3, peer).invoke(0));
-    }
-
-    @Override
-    public void start() {
-        nccl.groupEnd();
-    }
-
-    /** The stream keeps the order. */
-    @Override
-    public void finish() {}
-
-    private NativeCall[] transferCalls(String function) {
-        return IntStream.range(0, comms.length)
-                .mapToObj(local -> nccl.bind(function, 0, 0, Nccl.NCCL_INT8, 0, comms[local], gpus[local].stream()))
-                .toArray(NativeCall[]::new);
+    /** RCCL picks a path by the type even where it only moves data. A type that it may lack is moved as bytes. */
+    private DataType movedAs(DataType type) {
+        return type.bytes() > 1 && (type != DataType.BFLOAT16 || nccl.since(10)) ? type : DataType.INT8;
     }
 
     private Optional<String> function(Workload work) {
@@ -111,14 +83,11 @@ final class NcclCalls implements Transfers {
         Workload work = call.work();
         LongStream.Builder arguments =
                 LongStream.builder().add(call.sendAddress()).add(call.receiveAddress());
-        // RCCL picks a path by the type even where it only moves data. Moving a type that it may lack goes as bytes.
-        boolean known = work.type().bytes() > 1 && (work.type() != DataType.BFLOAT16 || nccl.since(10));
         if (work.collective().reduces()) {
             arguments.add(work.count()).add(Nccl.code(work.type())).add(Nccl.code(work.op()));
-        } else if (known) {
-            arguments.add(work.count()).add(Nccl.code(work.type()));
         } else {
-            arguments.add(work.count() * work.type().bytes()).add(Nccl.NCCL_INT8);
+            DataType moved = movedAs(work.type());
+            arguments.add(work.count() * work.type().bytes() / moved.bytes()).add(Nccl.code(moved));
         }
         if (work.collective().rooted()) {
             arguments.add(work.root());

@@ -53,6 +53,7 @@ final class NcclCommunicator implements Communicator {
     private final GpuMemory[] gpus;
     private final long[] comms;
     private final NcclCalls calls;
+    private final Transfers transfers;
     private final MemorySegment asyncResult = Arena.ofAuto().allocate(JAVA_INT);
     private final NativeCall getAsyncError;
     private final EventStopwatch stopwatch;
@@ -88,6 +89,7 @@ final class NcclCommunicator implements Communicator {
         this.getAsyncError = nccl.bind("ncclCommGetAsyncError", 0, asyncResult.address());
         this.comms = new NcclStartUp(library, group, options.transport()).communicators(gpus, mostPeers);
         this.calls = new NcclCalls(nccl, comms, gpus);
+        this.transfers = calls.transfers(DataType.INT8);
         this.stopwatch = new EventStopwatch(this, gpus);
         this.transport = library.log().network().label();
     }
@@ -196,7 +198,7 @@ final class NcclCommunicator implements Communicator {
 
     @Override
     public Transfers transfers() {
-        return calls;
+        return transfers;
     }
 
     /** The loop of nccl-tests. A peer that has died shows only as an asynchronous error, never on the stream. */

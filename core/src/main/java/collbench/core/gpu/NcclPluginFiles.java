@@ -2,6 +2,7 @@ package collbench.core.gpu;
 
 import collbench.core.host.DynamicLoader;
 import collbench.core.host.Libc;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,8 @@ final class NcclPluginFiles {
             String files = Stream.of(chosen.split(","))
                     .flatMap(name -> fileNames(library, kind, name))
                     .flatMap(file -> DynamicLoader.pathIfLoaded(file).stream())
+                    // The copy of our tuner that tune loads has another name in each process, and is gone already.
+                    .filter(Files::exists)
                     .map(Path::toString)
                     .distinct()
                     .collect(Collectors.joining(" "));

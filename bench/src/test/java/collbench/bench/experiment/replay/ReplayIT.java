@@ -70,6 +70,21 @@ class ReplayIT {
     }
 
     @Test
+    void sendsAndReceivesKeepTheirType() throws IOException {
+        Path log = folder.resolve("nccl.log");
+
+        StandIn.HOST_CUDA
+                .in(Launch.bench(QUICK + " --backend nccl -g 2", workload("sendrecv,int64,8000,1,2")))
+                .env("NCCL_DEBUG", "INFO")
+                .env("NCCL_DEBUG_SUBSYS", "INIT,COLL")
+                .env("NCCL_DEBUG_FILE", log)
+                .run()
+                .exits(0);
+
+        assertThat(InProcess.bench("replay", "--dry-run", log).exits(0).out()).contains("\nsendrecv,int64,8000,");
+    }
+
+    @Test
     void mpiSumsAsManyBytesOfFloatsAndWrongDataInOneGroupFailsTheRun() throws IOException {
         Outcome outcome = Launch.bench(QUICK + " --backend faulty", workload("all_reduce,bfloat16,4K,3,2"))
                 .ranks(4)
