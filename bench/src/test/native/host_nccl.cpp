@@ -301,7 +301,8 @@ const char *ncclGetLastError(Comm *) { return lastError.c_str(); }
 const char *ncclGetErrorString(int result) { return result == REMOTE_ERROR ? "remote process exited" : "system error"; }
 int ncclCommGetAsyncError(Comm *comm, int *result) DONE(*result = comm->error)
 int ncclCommAbort(Comm *comm) DONE(comm->aborted = true)
-int ncclCommDestroy(Comm *comm) DONE(finishTuner(comm->tuning), munmap(comm->board, sizeof(Board)), delete comm)
+int ncclCommDestroy(Comm *comm)
+    DONE(finishTuner(comm->tuning), munmap(comm->board, sizeof(Board)), delete comm, info("Destroy COMPLETE"))
 int ncclMemAlloc(void **address, size_t bytes) { return hipMalloc(address, bytes) != hipSuccess; }
 int ncclMemFree(void *address) { return hipFree(address) != hipSuccess; }
 int ncclCommRegister(Comm *, void *buffer, size_t, void **handle) DONE(info("registered"), *handle = buffer)

@@ -181,7 +181,7 @@ class SiteStackIT {
     }
 
     @Test
-    void sendrecvAloneTellsNcclOfItsTwoPeers() {
+    void sendrecvAloneTellsNcclOfItsTwoPeersAndEveryCommunicatorIsFreed() {
         Outcome outcome = validates(HOST_CUDA
                 .in(sweep("all_reduce,sendrecv --backend nccl -g 3 -R 1"))
                 .env("STAND_IN_NCCL_VERSION", 23007)
@@ -191,6 +191,8 @@ class SiteStackIT {
                 .hasSize(6);
         assertThat(outcome.out().lines().filter(line -> line.endsWith("maxP2pPeers = 2")))
                 .hasSize(3);
+        assertThat(outcome.out().lines().filter(line -> line.endsWith("Destroy COMPLETE")))
+                .hasSize(6);
     }
 
     @Test

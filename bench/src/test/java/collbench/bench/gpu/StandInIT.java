@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
+import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Both GPU backends, through their real JNI libraries, on runtimes whose devices are host memory. */
@@ -144,6 +146,26 @@ class StandInIT {
                 HOST_HIP.withRocmInUcx(Launch.bench("--backend mpi --memory rocm --transport ucx")
                         .ranks(2)),
                 "2 ranks, mpi over ucx, rocm memory");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--backend rccl -g 2, 1",
+        "--backend mpi --memory rocm --transport ucx, 2",
+        "--backend threads --memory rocm -t 2, 1"
+    })
+    void theLibraryAndARingFollowDirectInOneLaunch(String words, int processes) {
+        Path json = folder.resolve("run.json");
+        Launch launch = Launch.bench(
+                "all_reduce --algorithm direct,library,ring -b 64 -e 64 -n 1 --tail-samples 0 -O 1 " + words
+                        + " --output",
+                json);
+
+        validates(HOST_HIP.withRocmInUcx(processes == 1 ? launch : launch.ranks(processes)));
+
+        assertThat(Outcome.result(json).points())
+                .extracting(Point::algorithm)
+                .containsExactly("direct", "library", "ring");
     }
 
     @Test

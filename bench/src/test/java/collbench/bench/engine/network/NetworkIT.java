@@ -113,12 +113,16 @@ class NetworkIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"locate", "overhead"})
-    void everyCommandThatMeasuresRefusesTcp(String command) {
-        Launch.bench(command + " --transport ucx --network rdma")
+    void everyCommandThatMeasuresComparesItsRanksAndRefusesTcp(String command) {
+        Outcome outcome = Launch.bench(command + " --transport ucx --network rdma")
                 .ranks(2)
                 .env("UCX_TLS", "tcp,self")
+                .inEachRank("[ $rank = 0 ] || export UCX_RNDV_THRESH=8k")
                 .run()
                 .isRefused(3, "TCP would carry");
+
+        assertThat(outcome.warnings())
+                .anyMatch(warning -> warning.matches(".*the ranks differ.*rank 1 on .* has UCX_RNDV_THRESH=8k"));
     }
 
     @Test
@@ -128,11 +132,12 @@ class NetworkIT {
 
         sweep("--transport ob1 --startup-timeout 40 -T 40")
                 .onFourHosts()
-                .inEachRank(docker)
+                .inEachRank(
+                        docker + "; . '" + Path.of("../scripts/sites/efa.env").toAbsolutePath() + "'")
                 .run()
                 .exits(0);
         assertThat(result().network()).isEqualTo(Network.TCP);
-
+        assertThat(result().settings()).containsEntry("FI_PROVIDER", "efa");
         sweep("--transport ucx --startup-timeout 40 -T 40")
                 .onFourHosts()
                 .inEachRank(docker)
@@ -149,6 +154,7 @@ class NetworkIT {
                 .contains("No findings among 4 ranks on 4 hosts");
     }
 
+    /** Two hosts choose in a file, and two in a variable. Open MPI refuses a list to leave out beside either. */
     @Test
     void theSitesOwnChoiceOfInterfacesStands() throws IOException {
         Files.createDirectory(folder.resolve(".openmpi"));
@@ -156,11 +162,14 @@ class NetworkIT {
 
         Outcome outcome = sweep("--transport ob1")
                 .onFourHosts()
-                .inEachRank("ip link add docker0 type bridge; unset OMPI_MCA_btl_tcp_if_include; export HOME=" + folder)
+                .inEachRank(
+                        "ip link add docker0 type bridge; [ $rank -ge 2 ] || { unset OMPI_MCA_btl_tcp_if_include; export HOME="
+                                + folder + "; }")
                 .run()
                 .exits(0);
 
-        assertThat(outcome.err()).doesNotContain("btl_tcp_if");
+        assertThat(outcome.err()).doesNotContain("btl_tcp_if_exclude");
+        assertThat(result().network()).isEqualTo(Network.TCP);
     }
 
     private SysfsTree node() {
