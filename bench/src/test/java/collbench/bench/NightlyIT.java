@@ -130,6 +130,23 @@ class NightlyIT {
         stop(nightly(launcher(stuck(), ":")));
     }
 
+    /** Java itself then exits 1, which would read as a regression. */
+    @Test
+    void aJavaThatCannotStartIsNoRegressionAndTurnsTheOutputsRed() throws IOException {
+        Path out = Files.createDirectory(folder.resolve("out"));
+        Files.writeString(out.resolve("collbench.prom"), "collbench_check_failed 0\n");
+
+        Outcome outcome = Launch.bench("--history", folder.resolve("history"), "--out", out)
+                .program("../scripts/nightly")
+                .env("COLLBENCH_JAR", Launch.JAR)
+                .env("JAVA_TOOL_OPTIONS", "-XX:+NoSuchFlag")
+                .run()
+                .exits(3);
+
+        assertThat(outcome.out()).isEqualTo("failed: the check gave no verdict and exited with status 1\n");
+        assertRed();
+    }
+
     @Test
     void aSweepWritesTheSameFormatsByItself() throws IOException {
         Path out = Files.createDirectory(folder.resolve("out"));

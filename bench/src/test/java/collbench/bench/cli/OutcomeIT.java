@@ -68,18 +68,22 @@ class OutcomeIT {
 
         assertThat(outcome.exit()).isNotZero();
         assertFilesSay("interrupted", "ended from outside");
-        try (Stream<Path> files = Files.list(folder)) {
-            assertThat(files).noneMatch(file -> file.toString().endsWith(".tmp"));
-        }
+        assertThat(folder).isDirectoryNotContaining("glob:**.tmp");
     }
 
+    /** A build that runs in the background ignores this signal, and would pass that on. */
     @Test
-    void signalWithNoLauncher() throws IOException {
-        Running job = launch(SWEEP + "-t 2 -N 0").start();
+    void ctrlCWithNoLauncher() throws IOException {
+        Running job =
+                launch(SWEEP + "-t 2 -N 0").under("env", "--default-signal=INT").start();
         job.awaitErrors("(?m)^ +1024 ");
-        job.process().destroy();
+        Launch.bench("")
+                .program("sh", "-c", "kill -INT " + job.process().pid())
+                .run()
+                .exits(0);
 
-        assertAllSay(job.await(), 143, "interrupted", "ended from outside");
+        assertAllSay(job.await(), 130, "interrupted", "ended from outside");
+        assertThat(folder).isDirectoryNotContaining("glob:**.tmp");
     }
 
     @Test
@@ -177,12 +181,15 @@ class OutcomeIT {
                         "--history",
                         Files.createDirectory(folder.resolve("history")),
                         "--output",
-                        folder.resolve("run.prom"))
+                        folder.resolve("run.prom"),
+                        "--output",
+                        folder.resolve("run.xml"))
                 .env("JAVA_TOOL_OPTIONS", "-Xmx32m")
                 .run()
                 .isRefused(3, "out of memory");
 
         assertThat(read("run.prom")).containsPattern("collbench_check_failed\\{.*} 1");
+        assertThat(read("run.xml")).contains("<failure", "out of memory");
     }
 
     @Test
@@ -206,6 +213,7 @@ class OutcomeIT {
                                 + "-t 2 --label token=a,hunter2 --label from=https://me:hunter2@example.org/x --label note=a\"b|*c*")
                 .env("OMPI_MCA_mca_base_env_list", "HF_TOKEN=hunter2;NCCL_DEBUG=WARN")
                 .env("NCCL_APIKEY", "hunter2")
+                .env("NCCL_PROFILER_URL", "https://me:hunter2@example.org/y")
                 .run()
                 .exits(0);
 
@@ -215,7 +223,9 @@ class OutcomeIT {
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("hunter2"));
         }
         assertThat(outcome.out() + outcome.err()).doesNotContain("hunter2", "picocli");
-        assertThat(result().settings()).containsEntry("OMPI_MCA_mca_base_env_list", "HF_TOKEN=***;NCCL_DEBUG=WARN");
+        assertThat(result().settings())
+                .containsEntry("OMPI_MCA_mca_base_env_list", "HF_TOKEN=***;NCCL_DEBUG=WARN")
+                .containsEntry("NCCL_PROFILER_URL", "https://***@example.org/y");
         assertThat(result().labels()).containsEntry("note", "a\"b|*c*");
         assertThat(read("run.md")).contains("| label note | a\"b\\|\\*c\\* |");
     }
@@ -286,7 +296,9 @@ class OutcomeIT {
                         .findFirst()
                         .orElse("pass"))
                 .isEqualTo(kind);
-        assertThat(read("run.csv").lines().skip(1)).allMatch(row -> row.contains("," + verdict + ","));
+        assertThat(read("run.csv").lines().skip(1))
+                .hasSizeGreaterThanOrEqualTo(result().points().size())
+                .allMatch(row -> row.contains("," + verdict + ","));
         assertThat(read("run.md")).startsWith("# collbench: " + verdict).contains(cause);
         assertThat(read("run.hlog")).contains("Verdict: " + verdict);
         assertThat(read("run.prom")).containsPattern("collbench_check_failed\\{.*} " + (failed ? 1 : 0));

@@ -59,6 +59,17 @@ class AtomicFileTest {
         assertThat(folder.toFile().list()).containsExactly("run.json");
     }
 
+    /** Making a large result takes far longer than writing it, and a killed process removes nothing. */
+    @Test
+    void noTemporaryFileExistsWhileTheContentsAreMade() {
+        AtomicFile.write(folder.resolve("run.json"), out -> {
+            out.write(new byte[100_000]);
+            assertThat(folder).isEmptyDirectory();
+        });
+
+        assertThat(folder.resolve("run.json")).hasSize(100_000);
+    }
+
     @Test
     void theFileHasThePermissionsOfAnyOther() throws IOException {
         AtomicFile.write(folder.resolve("run.json"), out -> out.write('x'));

@@ -63,6 +63,18 @@ class TarballIT {
         assertThat(html).content().contains("data-chart");
     }
 
+    /** Java itself then exits 1, which would read as a finding. */
+    @Test
+    void aJavaThatCannotStartIsABadEnvironment() {
+        Outcome outcome = Launch.bench("--version")
+                .program(TOP.resolve("bin/collbench"))
+                .env("JAVA_TOOL_OPTIONS", "-XX:+NoSuchFlag")
+                .run()
+                .isRefused(3, "Java does not start", "Unrecognized VM option 'NoSuchFlag'");
+
+        assertThat(outcome.err()).hasLineCount(1);
+    }
+
     @Test
     void theTunerPluginIsThere() {
         assertThat(TOP.resolve("lib/libnccl-tuner-collbench.so")).isNotEmptyFile();

@@ -68,12 +68,12 @@ class SweepIT {
     @Test
     void threadsNeedNeitherMpiNorAGpu() {
         Outcome outcome = Launch.bench(
-                        "reduce_scatter,broadcast -t 4 --memory host -b 4M -e 4M -r -1 -z 1 -m 2 -N 2 -c 2 -M 1" + QUICK
-                                + "--output",
+                        "reduce_scatter,broadcast -t 4 --memory host -b 4M -e 4M -r -1 -z 1 -m 2 -N 2 -c 2 -M 1 -I 1 -K 5"
+                                + QUICK + "--output",
                         json())
                 .run()
                 .exits(0);
-        assertThat(outcome.out()).contains("backend=threads", "memory used");
+        assertThat(outcome.out()).contains("backend=threads", "memory used", "the first 5 are skipped");
         List<Point> points = Outcome.result(json()).points();
         assertThat(List.of(
                         points.getFirst().bytes(),
@@ -82,6 +82,8 @@ class SweepIT {
                 .containsExactly(4L << 20, 1L << 20, 4L);
         assertThat(points.stream().filter(Point::inPlace).map(Point::root))
                 .containsExactly(-1, -1, 0, 0, 1, 1, 2, 2, 3, 3);
+        // -K skips more than are asked for, and so must come on top of them.
+        assertThat(points).extracting("tail.samples").containsOnly(2);
     }
 
     @Test
