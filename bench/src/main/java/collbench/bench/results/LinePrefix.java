@@ -13,21 +13,37 @@ import org.jspecify.annotations.Nullable;
 final class LinePrefix {
     private static final int MAX_CHARS = 200;
 
-    /** A name, an address or clush's {@code node[1-3]}; not a log level, nor a time such as {@code 58.1s}. */
-    private static final String HOST = "(?!(?i:info|debug|warn|warning|error|out|stdout|stderr):)"
-            + "(?:[A-Za-z][\\w.,@\\[\\]-]*+|\\d++(?:\\.\\d++){3}|\\d++[a-z-][a-z\\d-]{2,}+)";
+    /** With {@code ::} or all eight groups, which no time of day has. */
+    private static final String IPV6 = "\\[?(?=[\\p{XDigit}:]{0,34}::|(?:\\p{XDigit}{1,4}:){7})"
+            + "\\p{XDigit}{0,4}(?::\\p{XDigit}{0,4}){2,7}(?:\\.\\d{1,3}){0,3}(?:%[\\w.-]++)?]?";
 
-    private static final Pattern PART = Pattern.compile("(?<![^ \\]])(?:(?<host>" + HOST + ")|(?<task>\\d{1,6})):(?= )"
+    /** A name or an address, or clush's {@code node[1-3]}, {@code @group} and {@code @source:group}. */
+    private static final String HOST = "(?:@[\\w.,:@\\[\\]-]{1,200}|[\\w.,@\\[\\]-]++|" + IPV6 + ")";
+
+    /** What also stands before a colon: a log level, a number, a date, the end of one in brackets, or a duration. */
+    private static final String NO_HOST = "(?i:info|debug|warn|warning|error|out|stdout|stderr"
+            + "|(?!\\d++(?:\\.\\d++){3}:)[\\d.,]++"
+            + "|(?:19|20)\\d\\d[._-]?[01]\\d[._-]?[0-3]\\d(?:[T._-][\\d.,_hms-]++)?(?:Z|UTC)?"
+            + "|\\d\\d?-\\d\\d?(?:-\\d{2,4})?|\\d[\\w.,-]*+]"
+            + "|\\d++-?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[\\d.T_-]*+"
+            + "|(?:\\d[\\d.]*+(?:sec|min|[mun]s|[dhms]))++|\\d[\\d.]*+[ap]m):(?= )";
+
+    /** As {@code srun -l} prints it, after the component if the job is heterogeneous. */
+    private static final String TASK = "(?:P\\d{1,3} ++)?\\d{1,6}";
+
+    private static final Pattern PART = Pattern.compile("(?<![^ \\]])(?:(?<task>" + TASK + ")"
+            + "|(?=[\\w@:]|\\[[\\p{XDigit}:]*:)(?!" + NO_HOST + ")(?<host>" + HOST + ")):(?= )"
             + "|(?<rank>\\[\\d{1,6}\\])|(?<number>\\d[\\w.]*+)|(?<word>[A-Za-z][\\w.-]*+)|\\S");
 
     /** The lines that open a run or a table, with the {@code #} that a web page takes for a heading's mark. */
     private static final Pattern OPENING = Pattern.compile(
             "(?:#++ *+)?(?:nThread:? \\d|Collective test starting"
-                    + "|(?:[nr]ccl-tests|collbench) version \\d|size ++count ++type|OSU [\\w-]++ .*Test|Size ++(?:Avg )?(?:Lat|Band)"
+                    + "|(?:[nr]ccl-tests|collbench) version \\d|size ++count ++type"
+                    + "|(?:OSU|OMB(?= Python|-Py))[ -][\\w+-]++ .*Test|Size ++(?:[(\\[]B. ++)?(?:Avg )?(?:Lat|Band)"
                     + "|Intel ?\\(R\\) MPI Benchmark.* part|(?<=^|# )Benchmarking [\\w-]++ *+(?:$|\\()|(?:bytes ++)?#?repetitions ++[tM])");
 
-    private static final List<String> CUES =
-            List.of("nThread", "test starting", " version ", " count ", "OSU ", "Size ", "Benchmark", "repetitions");
+    private static final List<String> CUES = List.of(
+            "nThread", "test starting", " version ", " count ", "OSU ", "OMB", "Size ", "Benchmark", "repetitions");
 
     static final LinePrefix NONE = new LinePrefix("");
 
@@ -83,11 +99,11 @@ final class LinePrefix {
     private String shapeOf(Matcher part) {
         if (part.group("host") != null) {
             groupIsHost.add(true);
-            return "([\\w.,@\\[\\]-]++):(?= |$)";
+            return "(" + HOST + "):(?= |$)";
         }
         if (part.group("task") != null || part.group("rank") != null) {
             groupIsHost.add(false);
-            return part.group("task") != null ? "(\\d{1,6}):" : "\\[(\\d{1,6})\\]";
+            return part.group("task") != null ? "(" + TASK + "):" : "\\[(\\d{1,6})\\]";
         }
         if (part.group("number") != null) {
             return "\\d[\\w.]*+";
