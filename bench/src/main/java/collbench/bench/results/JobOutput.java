@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** The lines of one job, which may have run any of the tools, one after another. */
 final class JobOutput {
     /** The comments that the readers look for. Markdown takes their {@code #} for a heading's mark, and hides it. */
-    private static final Pattern COMMENT = Pattern.compile("nThread|Using devices|Rank +\\d+ |size +count|Out of bounds"
-            + "|Avg bus bandwidth|Collective test|(?:[nr]ccl-tests|collbench) version|Errors with asterisks|Blocking Enabled"
-            + "|Adaptive sampling|Rotating tensor|Cache flush interval|Test failure:|OSU |Datatype: |Size  *[A-Z]");
+    private static final Pattern COMMENT = Pattern.compile(
+            "nThread|Using devices|Rank +\\d+ |size +count|Out of bounds"
+                    + "|Avg bus bandwidth|Collective test|(?:[nr]ccl-tests|collbench) version|Errors with asterisks|Blocking Enabled"
+                    + "|Adaptive sampling|Rotating tensor|Cache flush interval|Test failure:|OSU |OMB[ -]Py|Datatype: |Size  *[A-Z(\\[]");
 
     private final Origin origin;
     private final NcclTestsLog nccl = new NcclTestsLog();
@@ -63,6 +64,17 @@ final class JobOutput {
 
     NcclTestsLog nccl() {
         return nccl;
+    }
+
+    /** The line and the cause of each table that is in no run. */
+    List<String> unreadTables() {
+        return osu.unreadTables();
+    }
+
+    /** What a debug message cut short, with the name of the message's host at its end. */
+    void acceptBeforeDebugMessage(Line line) {
+        nccl.acceptBeforeDebugMessage(line);
+        osu.acceptBeforeDebugMessage(line);
     }
 
     void accept(Line given) {

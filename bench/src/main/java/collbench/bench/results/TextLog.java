@@ -24,11 +24,6 @@ final class TextLog {
     /** Open MPI's, which also lands in the middle of a line. With {@code --timestamp-output} it names no rank. */
     private static final Pattern TAG = Pattern.compile("(?:\\[([\\w@.-]++,\\d++)\\])?<std(?:out|err)>:");
 
-    /** dshbak and {@code clush -b} print a host's name between two of these. */
-    private static final Pattern RULE = Pattern.compile("-{15,16}");
-
-    private static final Pattern SECTION = Pattern.compile("([\\w.,\\[\\]-]++)(?: \\(\\d+\\))?");
-    private static final Pattern HOST_FAILED = Pattern.compile("^(?:pdsh@\\S+|clush): (\\S+): (.*(?:exit|time).*)");
     private static final Pattern DEBUG_TIME = Pattern.compile("\\[\\d{4}-\\d\\d-\\d\\d [\\d:.]+\\] (?=\\S+$)");
     private static final int MAX_EARLY_LINES = 1000;
     private static final int MAX_REMEMBERED = 20_000;
@@ -51,11 +46,7 @@ final class TextLog {
     /** A command echoed with no label started the jobs of all labels. */
     private @Nullable Line command;
 
-    private String section = "";
-    private final Map<String, Long> sectionLines = new LinkedHashMap<>();
-    private String lastText = "";
-    private String textBeforeLast = "";
-    private final List<String> warnings = new ArrayList<>();
+    private final Gatherer gatherer = new Gatherer();
 
     private TextLog() {}
 
@@ -71,35 +62,18 @@ final class TextLog {
             return;
         }
         String text = LogLines.withoutNoise(line.text());
-        readGatherer(text.strip(), line.number());
+        if (gatherer.accept(text.strip(), line.number())) {
+            return;
+        }
         if (text.contains("<std")) {
             splitAtTags(line.with(text), debug);
         } else {
-            offer(new Piece(new Origin(section, ""), line.with(text)), debug);
+            offer(new Piece(gatherer.section(), line.with(text)), debug);
         }
     }
 
     private static String identity(DebugLine debug) {
         return debug.tellsEnvironment() ? debug.before() + debug.message() : debug.shape();
-    }
-
-    private void readGatherer(String text, long number) {
-        if (text.startsWith("---")
-                && text.equals(textBeforeLast)
-                && RULE.matcher(text).matches()) {
-            Matcher name = SECTION.matcher(lastText);
-            if (name.matches()) {
-                section = name.group(1);
-                sectionLines.putIfAbsent(section, number - 1);
-            }
-        } else if (text.startsWith("pdsh@") || text.startsWith("clush: ")) {
-            Matcher failed = HOST_FAILED.matcher(text);
-            if (failed.find()) {
-                warnings.add(failed.group(1) + " failed, on line " + number + ": " + failed.group(2));
-            }
-        }
-        textBeforeLast = lastText;
-        lastText = text;
     }
 
     /** What follows a second rank's tag is that rank's, and the same rank's tag only interrupts. */
@@ -116,28 +90,30 @@ final class TextLog {
             if (lead == null) {
                 lead = piece.isEmpty() ? "" : piece.append(' ').toString();
             } else if (!next.equals(task)) {
-                offer(new Piece(new Origin(section, task), line.with(piece.toString())), null);
+                offer(new Piece(new Origin("", task).within(gatherer.section()), line.with(piece.toString())), null);
                 piece = new StringBuilder(lead);
                 debug = null;
             }
             task = next;
         }
         piece.append(line.text(), from, line.text().length());
-        offer(new Piece(new Origin(section, task), line.with(piece.toString())), debug);
+        offer(new Piece(new Origin("", task).within(gatherer.section()), line.with(piece.toString())), debug);
     }
 
     /** {@code whole} is the debug line that this piece is all of, if it is. */
     private void offer(Piece piece, @Nullable DebugLine whole) {
         DebugLine debug = DebugLine.in(piece.line.text());
-        if (debug != null) {
-            if (!readDebug(piece, debug) && whole != null) {
-                if (spent.size() == MAX_REMEMBERED) {
-                    spent.clear();
-                }
-                spent.add(identity(whole));
+        if (debug == null) {
+            offerPlain(piece);
+        } else if (!readDebug(piece, debug) && whole != null) {
+            if (spent.size() == MAX_REMEMBERED) {
+                spent.clear();
             }
-            return;
+            spent.add(identity(whole));
         }
+    }
+
+    private void offerPlain(Piece piece) {
         Piece plain = new Piece(piece.outer, piece.line.with(withoutCellBorders(piece.line.text())));
         LinePrefix learnt = prefix.learnFrom(plain.line.text());
         if (learnt != null) {
@@ -160,17 +136,23 @@ final class TextLog {
         return text.startsWith("|") ? text.replace('|', ' ') : text;
     }
 
-    /** Returns whether more than a host's name stands before the message. */
+    /** Returns whether more than a prefix and a host's name stands before the message. */
     private boolean readDebug(Piece piece, DebugLine debug) {
         LinePrefix.Stripped before = prefix.strip(debug.before());
+        if (!debug.endsInHost()) {
+            if (!before.text().isEmpty()) {
+                offerPlain(new Piece(piece.outer, piece.line.with(debug.before())));
+            }
+            return !before.text().isEmpty();
+        }
         String text = DEBUG_TIME.matcher(before.text()).replaceFirst("");
         boolean cutsRow = text.indexOf(' ') >= 0;
-        NcclTestsLog log = jobOf(before.origin().within(piece.outer), false).nccl();
+        JobOutput job = jobOf(before.origin().within(piece.outer), false);
         if (debug.tellsEnvironment()) {
-            log.acceptDebugMessage(debug.message());
+            job.nccl().acceptDebugMessage(debug.message());
         }
         if (cutsRow) {
-            log.acceptBeforeDebugMessage(piece.line.with(text));
+            job.acceptBeforeDebugMessage(piece.line.with(text));
         }
         return cutsRow;
     }
@@ -216,26 +198,32 @@ final class TextLog {
     private List<RunResult> finish() {
         passEarlyLines();
         List<ParsedRun> runs = new ArrayList<>();
+        List<String> unread = new ArrayList<>();
+        Set<String> hostsWithTables = new HashSet<>();
         jobs.forEach((origin, job) -> {
             List<ParsedRun> ofJob = job.finish();
             runs.addAll(ofJob);
-            if (!ofJob.isEmpty()) {
-                sectionLines.remove(origin.host());
+            unread.addAll(job.unreadTables());
+            if (!ofJob.isEmpty() || !job.unreadTables().isEmpty()) {
+                hostsWithTables.add(origin.host());
             }
         });
-        sectionLines.forEach((host, line) -> warnings.add(host + ", on line " + line + ", printed no table"));
         for (JobOutput job : jobs.values()) {
-            job.nccl().firstRowWithoutRun().ifPresent(line -> {
-                String problem = "the row on line " + line + " has no heading above it";
-                if (runs.isEmpty()) {
-                    throw BenchException.badInput(problem + "; include the line that names the columns");
-                }
-                warnings.add(problem);
-            });
+            job.nccl()
+                    .firstRowWithoutRun()
+                    .ifPresent(line -> unread.add("the row on line " + line + " has no heading above it"
+                            + (runs.isEmpty() ? "; include the line that names the columns" : "")));
+        }
+        if (runs.isEmpty() && !unread.isEmpty()) {
+            throw BenchException.badInput(unread.getFirst());
+        } else if (runs.isEmpty() && !gatherer.failures().isEmpty()) {
+            throw BenchException.badInput(
+                    "no host printed a table; " + gatherer.failures().getFirst());
         }
         runs.sort(Comparator.comparingLong(ParsedRun::firstLine));
         if (!runs.isEmpty()) {
-            runs.getFirst().run.warnings.addAll(warnings);
+            runs.getFirst().run.warnings.addAll(gatherer.warnings(hostsWithTables));
+            runs.getFirst().run.warnings.addAll(unread);
         }
         return runs.stream().map(ParsedRun::build).toList();
     }

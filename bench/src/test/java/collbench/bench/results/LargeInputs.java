@@ -38,6 +38,7 @@ public final class LargeInputs {
         Path nodes = Files.createDirectories(folder.resolve("nodes"));
         Path history = Files.createDirectories(folder.resolve("history"));
         writeDebugLog(folder.resolve("debug.log"), Long.parseLong(arguments[1]) * 1_000_000, random);
+        writeUcxLog(folder.resolve("ucx.log"), Long.parseLong(arguments[1]) * 1_000_000, random);
         for (int node = 0; node < Integer.parseInt(arguments[2]); node++) {
             StringBuilder log = new StringBuilder();
             for (String collective : COLLECTIVES) {
@@ -81,6 +82,24 @@ public final class LargeInputs {
                     written += line.length();
                 }
                 out.write("[1,0]<stdout>:");
+            }
+            out.write(pieces[pieces.length - 1]);
+        }
+    }
+
+    /** As with UCX_LOG_LEVEL=debug, with the messages in the middle of each row. */
+    private static void writeUcxLog(Path file, long bytes, Random random) throws IOException {
+        String[] pieces = table("all_reduce", "node0", random).split("(?<=-1)(?=  )", -1);
+        try (BufferedWriter out = Files.newBufferedWriter(file)) {
+            for (int piece = 0; piece < pieces.length - 1; piece++) {
+                out.write(pieces[piece]);
+                for (long written = 0; written < bytes / (pieces.length - 1); ) {
+                    String line = "[1700000000." + random.nextInt(100_000, 1_000_000) + "] [node0:400"
+                            + random.nextInt(RANKS_PER_NODE) + " :0]         ucp_ep.c:" + random.nextInt(2000)
+                            + " UCX  DEBUG ep 0x" + Long.toHexString(written) + ": lane 2 is ready\n";
+                    out.write(line);
+                    written += line.length();
+                }
             }
             out.write(pieces[pieces.length - 1]);
         }
