@@ -66,6 +66,42 @@ globalThis.probe = (() => {
     return faults;
   }
 
+  const overlap = (one, other) =>
+    one.left < other.right - 1 &&
+    other.left < one.right - 1 &&
+    one.top < other.bottom - 1 &&
+    other.top < one.bottom - 1;
+
+  /** Where each text that is drawn on a canvas during `action` lands on that canvas, in CSS pixels. */
+  async function drawnTexts(action) {
+    const texts = [];
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText } = prototype;
+    prototype.fillText = function (text, x, y) {
+      const ink = this.measureText(text);
+      const corners = [
+        { x: x - ink.actualBoundingBoxLeft, y: y - ink.actualBoundingBoxAscent },
+        { x: x + ink.actualBoundingBoxRight, y: y + ink.actualBoundingBoxDescent },
+      ].map((corner) => this.getTransform().transformPoint(corner));
+      const [xs, ys] = ["x", "y"].map((axis) => corners.map((corner) => corner[axis] / devicePixelRatio));
+      const box = { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
+      texts.push({ text, canvas: this.canvas, box });
+      fillText.call(this, text, x, y);
+    };
+    await action();
+    prototype.fillText = fillText;
+    return texts;
+  }
+
+  /** WCAG's ratio of two CSS colours. */
+  function contrast(...colours) {
+    const [dark, light] = colours
+      .map((colour) => colour.match(/[\d.]+/g).map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4))
+      .map(([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue)
+      .sort((one, other) => one - other);
+    return (light + 0.05) / (dark + 0.05);
+  }
+
   const onPaper = ["never printed"];
   matchMedia("print").addEventListener("change", ({ matches }) => {
     if (!matches) return;
@@ -83,6 +119,44 @@ globalThis.probe = (() => {
       await settled();
       await settled();
       return [...faults, ...blank(), ...cutOff("html, header, .plot, figcaption, h3, .legend"), ...(await hovers())];
+    },
+
+    /** No text, drawn or laid out, reaches into the area of a line chart's data. The charts must be unfolded. */
+    async labelsOnData() {
+      const figures = all("figure").filter((figure) => figure.querySelector(".u-over"));
+      const texts = await drawnTexts(async () => {
+        // To turn the lines off and on again has them drawn anew.
+        for (let turn = 0; turn < 2; turn++) for (const button of all(".legend button")) button.click();
+        await settled();
+      });
+      return figures.flatMap((figure) => {
+        const area = figure.querySelector(".u-over").getBoundingClientRect();
+        const canvas = figure.querySelector(".plot canvas");
+        const { left, top } = canvas.getBoundingClientRect();
+        const onCanvas = new DOMRect(area.left - left, area.top - top, area.width, area.height);
+        const drawn = texts.filter((text) => text.canvas === canvas);
+        return [
+          ...(drawn.length ? [] : ["no text seen"]),
+          ...drawn.filter(({ box }) => overlap(box, onCanvas)).map(({ text }) => text),
+          ...all("h3, p, button, .legend", figure)
+            .filter((label) => overlap(label.getBoundingClientRect(), area))
+            .map((label) => label.textContent),
+        ].map((text) => `on the data of ${nameOf(figure)}: ${text}`);
+      });
+    },
+
+    /** A run's warning is at the top, on a ground of its own, in large enough type and at WCAG's strictest contrast. */
+    faintWarnings() {
+      const warnings = all("header .warning");
+      const ground = getComputedStyle(document.querySelector("header")).backgroundColor;
+      const faint = warnings.filter((warning) => {
+        const { color, backgroundColor, fontSize, opacity } = getComputedStyle(warning);
+        const ink = getComputedStyle(warning.querySelector("a") ?? warning).color;
+        const hasGround = backgroundColor.startsWith("rgb(") && backgroundColor !== ground;
+        const weakest = Math.min(contrast(color, backgroundColor), contrast(ink, backgroundColor));
+        return !hasGround || weakest < 7 || parseFloat(fontSize) < 14 || opacity < 1;
+      });
+      return warnings.length ? faint.map((warning) => `faint: ${warning.textContent}`) : ["no warning at the top"];
     },
 
     /** The ink of the first chart, then with all its lines off, then with them on again. */

@@ -202,6 +202,32 @@ class CheckClaimsTest extends CheckFixture {
     }
 
     @Test
+    void theLocateCommandNamesTheJarSoThatItCanBePastedInAnyFolder() {
+        fill(6, night -> quiet(night, _ -> 1));
+        String classPath = System.getProperty("java.class.path");
+        // What "java -jar" leaves there.
+        System.setProperty("java.class.path", "./old/../my tools/bench.jar");
+        try {
+            assertThat(check(quiet(6, point -> point == 24 ? 2 : 1)).exits(1).out())
+                    .contains("/bin/java -jar '" + Path.of("").toAbsolutePath() + "/my tools/bench.jar' locate -b 1G");
+        } finally {
+            System.setProperty("java.class.path", classPath);
+        }
+    }
+
+    @Test
+    void aLargeJsonFileThatIsNoResultIsNamedAndSkippedBeforeItsEnd() throws IOException {
+        fill(6, night -> quiet(night, _ -> 1));
+        // A reader that got as far as the damage would report that.
+        Path trace = Files.writeString(
+                history.resolve("trace.json"), "{\"traceEvents\":[" + "{\"name\":\"x\"},".repeat(1 << 20) + "damage");
+
+        assertThat(check(quiet(6, _ -> 1)).exits(0).err())
+                .contains("skipped", trace + ": not the output of collbench")
+                .doesNotContain("damaged");
+    }
+
+    @Test
     void aResultOfLocateIsRefusedByName() {
         bench("check", "src/test/resources/released/0.1.0/locate.json", "--history", history, "--record")
                 .isRefused(2, "is a result of locate");

@@ -47,6 +47,35 @@ class CompareCommandTest {
     }
 
     @Test
+    void aLeadThatChangesAtEveryFewSizesIsCountedAndNotListed() {
+        List<Path> files = Stream.of(0, 1)
+                .map(side -> {
+                    RunResult.Builder run = MadeUp.night(0, _ -> 1);
+                    run.points.clear();
+                    for (int size = 0; size < 1024; size++) {
+                        double timeUs = (size / 8 % 2 == side ? 100 : 300) * (size + 1.0);
+                        run.points.add(MadeUp.point("all_reduce", (size + 1L) << 24, timeUs));
+                    }
+                    return MadeUp.save(run, folder.resolve(side == 0 ? "a" : "b"));
+                })
+                .toList();
+
+        assertThat(words(files.toArray()))
+                .contains("Lead: a leads at 512 of 1024 sizes; b leads at 512 of 1024 sizes ");
+    }
+
+    @Test
+    void aResultOfLocateIsRefusedByNameOrSkippedInAFolder() throws IOException {
+        Path locate = Files.copy(Path.of("src/test/resources/released/0.1.0/locate.json"), folder.resolve("l.json"));
+        String cause = locate + " is a result of locate, which has pairs of ranks and no sweep";
+
+        bench("compare", locate).isRefused(2, cause);
+        bench("compare", run("a", _ -> 1), locate).isRefused(2, cause);
+        run("b", _ -> 3);
+        assertThat(words(folder)).startsWith("b (node0, node1) is 3× slower").contains("skipped " + cause);
+    }
+
+    @Test
     void putsEachNameBesideWhatMakesItUnfair() throws IOException {
         String log = Files.readString(LOGS.resolve("current.log"));
         Path other = Files.writeString(folder.resolve("other.log"), log.replace(" float", "double"));

@@ -90,6 +90,10 @@ class HtmlReportIT {
         open(name, width, scheme);
 
         assertThat(browser.run("probe.onScreen()").toString()).isEqualTo("[]");
+        assertThat(browser.run("probe.labelsOnData()").toString()).isEqualTo("[]");
+        if (name.equals("history")) {
+            assertThat(browser.run("probe.faintWarnings()").toString()).isEqualTo("[]");
+        }
         assertThat(browser.run("getComputedStyle(document.body).backgroundColor")
                         .asText())
                 .isEqualTo(scheme.equals("dark") ? "rgb(17, 21, 27)" : "rgb(243, 245, 248)");

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
@@ -166,6 +167,25 @@ class HtmlReportTest {
         assertThat(page)
                 .containsSubsequence("Tails: all_reduce", "<h3>library", "<h3>direct", "p50", "p99", "p99.9", "maximum")
                 .contains("<td>98760</td>");
+    }
+
+    @Test
+    void eachTailHasItsOwnFigureInTheChartAndInTheTable() throws IOException {
+        RunResult.Builder run = MadeUp.night(0, HEALTHY);
+        Point.Builder point = new Point.Builder(MadeUp.detailed(MadeUp.point("all_reduce", 1024, 40), 1.5, 1, 9));
+        point.p50Us = 38.0;
+        point.p999Us = 95.0;
+        run.points.clear();
+        run.points.add(point.build());
+
+        String page = own(run).replace("&quot;", "'");
+        String tails = page.substring(page.indexOf("Tails: all_reduce"));
+
+        Map.of("p50", 38, "p99", 60, "p99.9", 95, "maximum", 360)
+                .forEach((name, timeUs) -> assertThat(tails)
+                        .containsPattern("'name':'" + name + "'[^}]*'values':\\[" + timeUs + "[.0]*]"));
+        assertThat(tails.replaceAll("(<[^>]*>|\\s)+", " "))
+                .contains("size p50 (us) p99 (us) p99.9 (us) maximum (us) 1 KiB 38 60 95 360 ");
     }
 
     @Test
