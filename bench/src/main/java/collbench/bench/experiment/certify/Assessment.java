@@ -21,13 +21,13 @@ final class Assessment {
 
     private static final int RETESTS_OF_A_NEAR_MISS = 3;
 
-    private final Fabric fabric;
+    private final ProbeFabric fabric;
     private final Function<Probe, Expectation> expectations;
     private final double minEfficiency;
     private final Map<Probe, Check> checks = new LinkedHashMap<>();
     private int rounds;
 
-    Assessment(Fabric fabric, Function<Probe, Expectation> expectations, double minEfficiency) {
+    Assessment(ProbeFabric fabric, Function<Probe, Expectation> expectations, double minEfficiency) {
         this.fabric = fabric;
         this.expectations = expectations;
         this.minEfficiency = minEfficiency;
@@ -48,7 +48,7 @@ final class Assessment {
         int roundsOfEachKind = Math.max(3, rack.doublings());
         for (boolean withSuspects : List.of(true, false)) {
             for (int round = 0; round < roundsOfEachKind; round++) {
-                List<Probe> probes = new Blame(rack, checks(), minEfficiency).newPartners(withSuspects);
+                List<Probe> probes = new HostBlame(rack, checks(), minEfficiency).newPartners(withSuspects);
                 if (probes.isEmpty()) {
                     break;
                 }
@@ -56,7 +56,7 @@ final class Assessment {
                 afterRound.run();
             }
         }
-        List<String> slow = new Blame(rack, checks(), minEfficiency).slowHosts();
+        List<String> slow = new HostBlame(rack, checks(), minEfficiency).slowHosts();
         checks.replaceAll((_, check) -> explained(check, slow));
         return slow;
     }
@@ -97,13 +97,13 @@ final class Assessment {
 
     private List<Check> once(String purpose, List<Probe> probes, int retests) {
         rounds++;
-        List<Fabric.Reading> readings = fabric.measure(purpose, probes);
+        List<ProbeFabric.Reading> readings = fabric.measure(purpose, probes);
         return IntStream.range(0, probes.size())
                 .mapToObj(probe -> judge(probes.get(probe), readings.get(probe), retests))
                 .toList();
     }
 
-    private Check judge(Probe probe, Fabric.Reading reading, int retests) {
+    private Check judge(Probe probe, ProbeFabric.Reading reading, int retests) {
         Expectation expected = expectations.apply(probe);
         Boolean passed = null;
         String note = expected.source();

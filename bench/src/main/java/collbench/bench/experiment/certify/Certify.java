@@ -94,7 +94,7 @@ public final class Certify implements Experiment {
         health.conclude(hostOfRank, hosts, listener);
     }
 
-    private void lead(Session session, RunListener listener, Rack rack, List<Equipment> hosts, Fabric fabric) {
+    private void lead(Session session, RunListener listener, Rack rack, List<Equipment> hosts, ProbeFabric fabric) {
         RunResult run = session.result();
         Network network = requireNonNull(run.network());
         listener.event(new RunEvent.Line("# collbench certify: " + Words.count(hostOfRank.size(), "rank") + " on "

@@ -39,7 +39,7 @@ import java.util.stream.IntStream;
  * counts, whatever the algorithm, and that no switch can reduce. Between hosts a group has one rank of each, so those bytes
  * come in through the host's ports. The worker that leads says who meets whom, and the others {@link #follow}.
  */
-final class LoadedFabric implements Fabric {
+final class LoadedFabric implements ProbeFabric {
     /**
      * @param probe its place in the round; {@link #IDLE} for a rank that sits the round out
      * @param colour equal for the ranks of a group
@@ -83,11 +83,11 @@ final class LoadedFabric implements Fabric {
     }
 
     @Override
-    public List<Fabric.Reading> measure(String purpose, List<Probe> probes) {
+    public List<ProbeFabric.Reading> measure(String purpose, List<Probe> probes) {
         listener.event(new RunEvent.Line("# round " + ++rounds + ": " + purpose));
         boolean alone = probes.getFirst().scope() == Check.Scope.HOST;
         Timing timing = take(session.broadcast(new Turn(probes.size(), alone, places(probes, alone))));
-        List<Fabric.Reading> readings = new ArrayList<>();
+        List<ProbeFabric.Reading> readings = new ArrayList<>();
         for (Probe probe : probes) {
             int index = readings.size();
             int ranksOfAHost = ranksOf(probe.hosts().getFirst()).size();
@@ -98,7 +98,7 @@ final class LoadedFabric implements Fabric {
             timing.timesNs.forEach(times -> samples.add(times[index]));
             // Waiting for a core only ever adds time, and to most operations.
             double timeUs = (ranksShareCores ? (double) samples.fastestNs() : samples.medianNs()) / 1e3;
-            readings.add(new Fabric.Reading(
+            readings.add(new ProbeFabric.Reading(
                     work.collective().label(),
                     work.bytes(),
                     work.busbwGbS(timeUs) * (alone ? 1 : ranksOfAHost),

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code --refine}: records the cliffs of one series. The sizes that it times are no points, so no history sees them. */
-record Refinement(Probe probe, SizeSeries series, String algorithm, boolean inPlace) {
+record Refinement(SizeProbe probe, SizeSeries series, String algorithm, boolean inPlace) {
     void run(Session session, RunListener listener) {
         CliffSearch search = new CliffSearch(
                 (sizes, rounds) -> probe.time(sizes.stream().map(this::at).toList(), rounds), size -> at(size).bytes());

@@ -169,7 +169,7 @@ public final class Sweep implements Experiment {
         listener.event(new RunEvent.TableStarted(
                 table.collective().label(), table.algorithm().label()));
         List<Point> ofTable = new ArrayList<>();
-        Probe probe = new Probe(group, options, table.collective(), algorithm, buffers);
+        SizeProbe probe = new SizeProbe(group, options, table.collective(), algorithm, buffers);
         for (SizeSeries series : table.series()) {
             Meter meter = new Meter(group, method, options.sampling(), algorithm, buffers, series.work());
             meter.warm(series.all(), options.placements().inPlace().contains(true));
@@ -203,7 +203,8 @@ public final class Sweep implements Experiment {
         return ofTable;
     }
 
-    private List<Point> row(Meter meter, Probe probe, Workload work, long size, Session session, RunListener listener) {
+    private List<Point> row(
+            Meter meter, SizeProbe probe, Workload work, long size, Session session, RunListener listener) {
         long startNs = System.nanoTime();
         List<Point> row = new ArrayList<>();
         for (boolean inPlace : options.placements().inPlace()) {

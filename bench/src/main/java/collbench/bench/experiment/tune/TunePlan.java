@@ -59,7 +59,7 @@ final class TunePlan {
                 List<Candidate> candidates = tuner.candidates(target).stream()
                         .filter(candidate -> admits(target, candidate))
                         .toList();
-                tasks.add(new Search(target, candidates, fitting));
+                tasks.add(new RuleSearch(target, candidates, fitting));
             }
         }
         if (tasks.isEmpty()) {

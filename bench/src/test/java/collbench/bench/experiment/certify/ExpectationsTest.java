@@ -111,7 +111,8 @@ class ExpectationsTest {
         List<Port> ports = new SysfsTree(folder).h100().sysfs().ports();
         Expectations expectations =
                 of(Network.RDMA, host("a", "GPU", 8, null, ports, null), host("b", "GPU", 8, null, ports, null));
-        Fabric.Reading reading = new Fabric.Reading("all_gather", 1L << 32, gbS, Fabric.LONG_ENOUGH_US, 0, 1);
+        ProbeFabric.Reading reading =
+                new ProbeFabric.Reading("all_gather", 1L << 32, gbS, ProbeFabric.LONG_ENOUGH_US, 0, 1);
         Assessment assessment =
                 new Assessment((_, probes) -> probes.stream().map(_ -> reading).toList(), expectations::of, 0.85);
         Rack rack = new Rack(List.of("a", "b"), 1, Map.of());

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Hosts on leaves beneath one spine. The flows that leave a leaf share its uplink. Rates are shares of a sound link's. */
-final class SimulatedRack implements Fabric {
+final class SimulatedRack implements ProbeFabric {
     static final double LINK_GB_S = 400;
 
     final List<String> hosts;
@@ -57,7 +57,7 @@ final class SimulatedRack implements Fabric {
     }
 
     @Override
-    public List<Fabric.Reading> measure(String purpose, List<Probe> probes) {
+    public List<ProbeFabric.Reading> measure(String purpose, List<Probe> probes) {
         double disturbance = disturbed.contains(++rounds) ? 0.5 : 1;
         Map<String, Long> flows = probes.stream()
                 .flatMap(this::uplinksCrossed)
@@ -73,7 +73,7 @@ final class SimulatedRack implements Fabric {
                         .min()
                         .orElseThrow())
                 .map(share -> share * disturbance * LINK_GB_S * 0.95 * (1 + 0.02 * random.nextGaussian()))
-                .map(gbS -> new Fabric.Reading("all_gather", 1 << 30, gbS, timeUs, 20, 1))
+                .map(gbS -> new ProbeFabric.Reading("all_gather", 1 << 30, gbS, timeUs, 20, 1))
                 .toList();
     }
 

@@ -24,7 +24,7 @@ class TuneSearchTest {
     private static final Target TARGET = new Target("broadcast", new Broadcast());
     private static final List<Long> SIZES =
             LongStream.rangeClosed(3, 24).mapToObj(power -> 1L << power).toList();
-    private static final Search SEARCH = new Search(
+    private static final RuleSearch SEARCH = new RuleSearch(
             TARGET,
             "abcdefghij"
                     .chars()

@@ -3,7 +3,7 @@ package collbench.bench.experiment.certify;
 import java.util.List;
 
 /** Measures probes that share no host, all at once. */
-interface Fabric {
+interface ProbeFabric {
     /** An operation that takes this long is limited by bandwidth alone, and needs no larger message. */
     double LONG_ENOUGH_US = 80_000;
 

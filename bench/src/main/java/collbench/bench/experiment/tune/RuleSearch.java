@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Random;
 
 /** Finds one target's rules: a race at each size, a choice of few winners, and a duel for each of them. */
-record Search(Target target, List<Candidate> candidates, List<Long> sizes) implements Task {
+record RuleSearch(Target target, List<Candidate> candidates, List<Long> sizes) implements Task {
     /** The race, and the duel. */
     @Override
     public int steps() {
@@ -103,7 +103,7 @@ record Search(Target target, List<Candidate> candidates, List<Long> sizes) imple
                 long farBytes = next < sizes.size() ? sizes.get(next) - testbed.stepBytes() : toBytes;
                 if (farBytes > toBytes
                         && duel.run(testbed, target.label(), winner, farBytes)
-                                .filter(Search::wins)
+                                .filter(RuleSearch::wins)
                                 .isPresent()) {
                     toBytes = sizes.get(next) - 1;
                 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * what it can do at least. A host that has never reached the floor of a pair that it failed is a suspect. It is blamed once
  * it has failed with two partners that have reached that floor with others.
  */
-final class Blame {
+final class HostBlame {
     private static final int WITNESSES = 2;
 
     /** In a rack that is close to the floor throughout, noise alone puts some hosts on each side of it. */
@@ -32,7 +32,7 @@ final class Blame {
     private final Map<String, Double> bestGbS = new HashMap<>();
     private final Map<String, Double> bestOfLeafGbS = new HashMap<>();
 
-    Blame(Rack rack, List<Check> checks, double minEfficiency) {
+    HostBlame(Rack rack, List<Check> checks, double minEfficiency) {
         this.rack = rack;
         this.checks = checks;
         this.minEfficiency = minEfficiency;

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The calls that a sweep makes of one collective besides those of its points. Every worker calls each method together. */
-final class Probe {
+final class SizeProbe {
     /** A batch of longer operations has fewer of them. */
     private static final long LONGEST_BATCH_NS = 1_000_000;
 
@@ -37,7 +37,7 @@ final class Probe {
     private final boolean learnsChoices;
     private final List<Operation> open = new ArrayList<>();
 
-    Probe(RankGroup group, SweepOptions options, Collective collective, Algorithm algorithm, Buffers buffers) {
+    SizeProbe(RankGroup group, SweepOptions options, Collective collective, Algorithm algorithm, Buffers buffers) {
         this.group = group;
         this.communicator = group.communicator();
         this.method = options.method();
