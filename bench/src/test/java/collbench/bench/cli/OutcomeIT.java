@@ -138,6 +138,22 @@ class OutcomeIT {
     }
 
     @Test
+    void locateThatIsCutShortKeepsItsPairsAndIsNoBaseline() throws IOException {
+        Running job = launch("locate --backend threads -t 8 -e 4M").start();
+        job.awaitErrors("# round 3");
+        job.process().destroy();
+
+        job.await().exits(143);
+        assertFilesSay("interrupted", "ended from outside");
+        assertThat(result().survey().pairs()).hasSizeGreaterThanOrEqualTo(4);
+        assertThat(result().survey().judged()).isFalse();
+        assertThat(result().suspects()).isNull();
+        Launch.bench("locate --backend threads -t 2 --baseline", folder.resolve("run.json"))
+                .run()
+                .isRefused(2, "not the result of one finished locate");
+    }
+
+    @Test
     void overheadHasEveryOutputToo() throws IOException {
         assertAllSay(launch("overhead -b 8 -e 8 --time-per-point 5ms").ranks(2).run(), 0, "pass", "");
         assertThat(result().points()).extracting(Point::algorithm).containsExactly("c", "ffm", "mpijava");

@@ -29,7 +29,7 @@ record EarlierRun(Path file, RunResult run) {
     static EarlierRun read(Path file, RunResult now) {
         List<RunResult> runs = ResultFiles.read(file, Hints.NONE);
         EarlierRun earlier = new EarlierRun(file, runs.getFirst());
-        if (runs.size() > 1 || earlier.run.survey() == null) {
+        if (runs.size() > 1 || earlier.run.survey() == null || earlier.run.suspects() == null) {
             throw earlier.refusal(
                     "it is not the result of one finished locate; save one with locate --output FILE.json");
         }

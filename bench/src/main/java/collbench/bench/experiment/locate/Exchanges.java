@@ -19,6 +19,7 @@ import collbench.core.backend.Allocation;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Operation;
 import collbench.core.backend.Transfers;
+import collbench.core.result.Survey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -57,6 +58,7 @@ final class Exchanges implements Fabric {
     private final List<Allocation> send;
     private final List<Allocation> receive;
     private final boolean ranksShareCores;
+    private final PairsSoFar soFar;
     private boolean warm;
 
     /** Every worker calls this together. */
@@ -66,6 +68,7 @@ final class Exchanges implements Fabric {
         this.group = session.world();
         this.communicator = group.communicator();
         this.sizesBytes = sizesBytes;
+        this.soFar = new PairsSoFar(sizesBytes);
         this.ranksPerWorker = communicator.members().size();
         this.batchBytes = communicator.members().getFirst().memory().onHost() ? 1L << 20 : 256L << 20;
         this.ranksShareCores = RankAffinity.anyShareCores(session);
@@ -124,7 +127,12 @@ final class Exchanges implements Fabric {
                 timesUs.put(pair, slower);
             }
         }
-        return pairs.stream().map(pair -> requireNonNull(timesUs.get(pair))).toList();
+        List<double[]> inOrder =
+                pairs.stream().map(pair -> requireNonNull(timesUs.get(pair))).toList();
+        Survey survey = soFar.after(pairs, inOrder);
+        session.record(result -> result.survey = survey);
+        listener.event(new RunEvent.Checkpoint());
+        return inOrder;
     }
 
     /** On every worker but the one that leads, until that one calls {@link #dismiss}. */
