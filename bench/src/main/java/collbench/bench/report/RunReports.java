@@ -41,7 +41,7 @@ public final class RunReports {
     public static void prometheus(List<RunResult> runs, OutputStream out) throws IOException {
         Gauges gauges = new Gauges("");
         addVerdicts(runs, gauges);
-        runs.stream().filter(run -> run.suspects() != null).forEach(run -> addSuspects(run, gauges));
+        runs.stream().filter(run -> run.survey() != null).forEach(run -> addSuspects(run, gauges));
         gauges.write(out);
     }
 

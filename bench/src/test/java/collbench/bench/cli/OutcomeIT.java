@@ -147,7 +147,7 @@ class OutcomeIT {
         assertFilesSay("interrupted", "ended from outside");
         assertThat(result().survey().pairs()).hasSizeGreaterThanOrEqualTo(4);
         assertThat(result().survey().judged()).isFalse();
-        assertThat(result().suspects()).isNull();
+        assertThat(result().suspects()).isEmpty();
         Launch.bench("locate --backend threads -t 2 --baseline", folder.resolve("run.json"))
                 .run()
                 .isRefused(2, "not the result of one finished locate");

@@ -11,6 +11,7 @@ import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.result.RankInfo;
 import collbench.core.result.RunResult;
+import collbench.core.result.Status;
 import collbench.core.result.Survey;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -29,7 +30,7 @@ record EarlierRun(Path file, RunResult run) {
     static EarlierRun read(Path file, RunResult now) {
         List<RunResult> runs = ResultFiles.read(file, Hints.NONE);
         EarlierRun earlier = new EarlierRun(file, runs.getFirst());
-        if (runs.size() > 1 || earlier.run.survey() == null || earlier.run.suspects() == null) {
+        if (runs.size() > 1 || earlier.run.survey() == null || earlier.run.status() != Status.OK) {
             throw earlier.refusal(
                     "it is not the result of one finished locate; save one with locate --output FILE.json");
         }
