@@ -4,6 +4,8 @@ import collbench.core.BenchException;
 import collbench.core.backend.Communicator;
 import collbench.core.backend.Tuner;
 import collbench.core.backend.UnsupportedCall;
+import collbench.core.collective.AllGather;
+import collbench.core.collective.AllToAll;
 import collbench.core.collective.Broadcast;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Gather;
@@ -139,6 +141,19 @@ final class OpenMpiTuner implements Tuner {
                                 : "replace the default wherever no rule holds")
                         + "; tune measures without it, so unset it");
         return Stream.concat(outranking, forced).toList();
+    }
+
+    @Override
+    public List<String> cautions(List<Rule> rules) {
+        return rules.stream()
+                .map(rule -> rule.target().collective())
+                .filter(collective -> collective instanceof AllGather || collective instanceof AllToAll)
+                .distinct()
+                .map(collective ->
+                        "with rules for " + collective.label() + ", Open MPI crashes any program that calls it"
+                                + " in place with NULL or an unset send type; such a program must pass MPI_DATATYPE_NULL, or"
+                                + " get a file that was tuned without " + collective.label())
+                .toList();
     }
 
     @Override

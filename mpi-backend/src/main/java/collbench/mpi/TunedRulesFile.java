@@ -52,7 +52,12 @@ final class TunedRulesFile {
             }
         }
         refuseIf(text.contains("\0"), "it is not text in UTF-8; save it as that");
-        refuseIf(text.stripLeading().startsWith("{"), "rules in JSON need Open MPI 6.0");
+        refuseIf(
+                text.stripLeading().startsWith("{"),
+                "it is JSON; give the file of --rules, not of --output. Rules in JSON need Open MPI 6.0");
+        refuseIf(
+                lines.length == 1 && text.strip().contains("\r"),
+                "its lines end with CR alone, so Open MPI would take them for one; save it with LF");
         this.hasRequests = text.startsWith(VERSION_2);
         if (hasRequests) {
             refuseIf(
@@ -111,6 +116,7 @@ final class TunedRulesFile {
     private RulesFile rulesFor(int ranks) {
         List<Rule> rules = new ArrayList<>();
         List<String> others = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         Set<Long> seen = new HashSet<>();
         for (long left = next("the number of collectives", COLLECTIVES.size()); left > 0; left--) {
             long id = next("a collective's number", COLLECTIVES.size() - 1);
@@ -119,11 +125,21 @@ final class TunedRulesFile {
             String name = known.map(one -> one.target().label()).orElse(COLLECTIVES.get((int) id));
             NavigableMap<Long, NavigableMap<Long, Row>> blocks = blocks(known);
             blocks.forEach((size, table) -> {
-                Long applying = blocks.floorKey(Math.max(ranks, blocks.firstKey()));
-                if (known.isPresent() && size.equals(applying)) {
-                    rules.addAll(rules(known.get(), table));
-                } else if (table.values().stream().anyMatch(row -> row.algorithm != 0)) {
+                if (table.values().stream().allMatch(row -> row.algorithm == 0)) {
+                    return;
+                }
+                if (known.isEmpty() || !size.equals(blocks.floorKey(Math.max(ranks, blocks.firstKey())))) {
                     others.add(name + " on " + size + " ranks");
+                } else {
+                    rules.addAll(rules(known.get(), table));
+                    if (size > ranks) {
+                        warnings.add("the rules for " + name + " on " + size + " ranks also hold for these " + ranks
+                                + ", as a file's first block takes all smaller communicators");
+                    }
+                }
+                if (name.equals("gather") || name.equals("scatter")) {
+                    warnings.add("the rules for " + name + " can hang a correct program, since Open MPI picks one by a"
+                            + " count that some ranks may leave unset; remove them");
                 }
             });
         }
@@ -131,7 +147,7 @@ final class TunedRulesFile {
             line = words.element().line;
             throw error("the counts above end the file before this line, so Open MPI would ignore the rest");
         }
-        return new RulesFile(rules, others);
+        return new RulesFile(rules, others, warnings.stream().distinct().toList());
     }
 
     private NavigableMap<Long, NavigableMap<Long, Row>> blocks(Optional<TunedCollective> collective) {
@@ -191,7 +207,10 @@ final class TunedRulesFile {
         } catch (NumberFormatException e) {
             String shown =
                     word.text.substring(0, Math.min(40, word.text.length())).replaceAll("\\p{Cc}", "?");
-            throw error(what + " must be a plain whole number, not '" + shown + "'; a comment starts with #");
+            throw error(what + " must be a plain whole number, not '" + shown + "'; "
+                    + (shown.matches("[a-z]+,.*")
+                            ? "this looks like a file for NCCL or RCCL"
+                            : "a comment starts with #"));
         }
     }
 

@@ -48,6 +48,18 @@ class TunedRulesFileTest {
     @Test
     void theFirstBlockAlsoHoldsForFewerRanks() {
         assertThat(read("1 7 1 64 1 0 6 4 0", 2).rules()).containsExactly(rule(BCAST, 0, Long.MAX_VALUE, 6, 0));
+        assertThat(read("1 7 1 64 1 0 6 4 0", 2).warnings())
+                .singleElement()
+                .asString()
+                .contains("on 64 ranks also hold for these 2");
+    }
+
+    @Test
+    void aRuleForGatherGetsAWarning() {
+        assertThat(read("1 9 1 8 1 0 2 0 0", 8).warnings())
+                .singleElement()
+                .asString()
+                .contains("gather can hang");
     }
 
     @Test
@@ -73,11 +85,12 @@ class TunedRulesFileTest {
                 "1;7;2;8;1;0 0 0 0;4        | line 7: communicator sizes must rise",
                 "1;7;1;8;1;0 10 4 0         | line 6: an algorithm's number must be from 0 to 9, not 10",
                 "2;7;1;8;1;0 0 0 0;7        | line 7: collective 7 comes twice",
-                "{\"module\": \"tuned\"}    | rules in JSON need Open MPI 6.0",
-                "allreduce,0,64,ring,ll     | the number of collectives must be a plain whole number"
+                "{\"module\": \"tuned\"}    | Rules in JSON need Open MPI 6.0",
+                "allreduce,0,64,ring,ll     | this looks like a file for NCCL",
+                "1~7~1                      | its lines end with CR alone"
             })
     void whatOpenMpiWouldMisreadIsRefusedWithItsLine(String lines, String cause) {
-        assertThatThrownBy(() -> read(lines.replace(';', '\n'), 8))
+        assertThatThrownBy(() -> read(lines.replace(';', '\n').replace('~', '\r'), 8))
                 .isInstanceOf(BenchException.class)
                 .hasMessageContaining(cause);
     }

@@ -69,7 +69,7 @@ final class CrashWitness implements RunListener {
     @Override
     public synchronized void finished(RunResult result) {
         if (result.status() == Status.INCOMPLETE) {
-            words.ifPresent(text -> err.println("collbench: " + text));
+            words.ifPresent(text -> err.println("collbench: " + text + "; ignore this if you stopped the job"));
         }
         expect(Optional.empty());
         over = true;

@@ -2,6 +2,8 @@ package collbench.bench.cli;
 
 import collbench.bench.experiment.sweep.Choice;
 import collbench.core.BenchException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -29,7 +31,13 @@ final class Flags {
 
     /** By their names, since one of them may not be there yet. */
     static boolean isSameFile(Path one, Path other) {
-        return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException notThereYet) {
+            return one.toAbsolutePath()
+                    .normalize()
+                    .equals(other.toAbsolutePath().normalize());
+        }
     }
 
     static void refuseIf(boolean wrong, String message) {

@@ -106,6 +106,10 @@ final class TuneCommand extends MeasuringCommand {
         Flags.refuseIf(
                 paths.stream().anyMatch(path -> Flags.isSameFile(path, file())),
                 "--rules and --output both name " + file() + "; give each its own file");
+        Flags.refuseIf(file().toString().equals("-"), "--rules must name a file, for the library to load");
+        Flags.refuseIf(
+                paths.stream().anyMatch(path -> path.toString().endsWith(".hlog")),
+                "tune keeps no histograms for an .hlog file; give --output FILE.json");
         return super.files(paths);
     }
 

@@ -9,6 +9,7 @@ import collbench.core.result.Finding;
 import collbench.core.result.RunResult;
 import collbench.core.result.Tuning;
 import collbench.core.result.Tuning.Outcome;
+import collbench.core.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -61,6 +62,9 @@ public final class TuneTables {
             return "The run did not come to its end, and " + tuning.rulesFile() + " is as it was.";
         }
         if (tuning.verify()) {
+            if (tuning.sizes().isEmpty() && run.verdict() == Verdict.PASS) {
+                return tuning.rulesFile() + " has no rules, and changes nothing.";
+            }
             return tuning.sizes().isEmpty()
                     ? "No rule of " + tuning.rulesFile() + " was measured with " + job + "."
                     : "With " + job + ", " + tuning.rulesFile() + " is faster than the default at "
@@ -135,8 +139,11 @@ public final class TuneTables {
                         .toList());
     }
 
-    /** Lines for a shell. */
+    /** Lines for a shell; none for a file that has not passed {@code --verify}. */
     List<String> exports() {
+        if (tuning.verify() && run.verdict() != Verdict.PASS) {
+            return List.of();
+        }
         return tuning.variables().entrySet().stream()
                 .map(variable -> "export " + variable.getKey() + "=" + quoted(variable.getValue()))
                 .map(Templates::printable)

@@ -43,21 +43,23 @@ public final class FaultyCandidates extends MpiBackend {
             String label = ((Optional<?>) arguments[1])
                     .map(candidate -> ((Tuner.Candidate) candidate).label())
                     .orElse("default");
+            // The default's time sets the calls in a batch, so a slow candidate gets hundreds of them.
+            long slowNs = label.equals("default") ? 5_000_000 : 100_000;
             String kind = System.getProperty("fault." + label, "");
             return changed(
                     Communicator.class,
                     (Communicator) answer,
-                    (_, _, made) -> made instanceof Operation real ? faulty(kind, group.member(), real) : made);
+                    (_, _, made) -> made instanceof Operation real ? faulty(kind, slowNs, group.member(), real) : made);
         });
     }
 
-    private static Operation faulty(String kind, int rank, Operation real) {
+    private static Operation faulty(String kind, long slowNs, int rank, Operation real) {
         return slot -> {
             if (kind.equals("refused")) {
                 throw new UnsupportedCall("the injected refusal");
             }
             if (kind.equals("slow")) {
-                LockSupport.parkNanos(5_000_000);
+                LockSupport.parkNanos(slowNs);
             }
             if (kind.equals("scratch") && scratchIsFresh()) {
                 LockSupport.parkNanos(20_000_000);

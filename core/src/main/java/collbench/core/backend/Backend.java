@@ -56,7 +56,7 @@ public interface Backend extends Named {
      * @throws BenchException that names the library, if it cannot be tuned
      */
     default Tuner tuner(Job group, int hosts, List<Memory> memories, BackendOptions options) {
-        throw BenchException.badInput(
-                "tune writes rules for Open MPI, NCCL and RCCL, and not for the " + label() + " backend");
+        throw BenchException.badInput("tune writes rules for Open MPI, NCCL and RCCL, and not for the " + label()
+                + " backend; start it with mpirun or srun");
     }
 }

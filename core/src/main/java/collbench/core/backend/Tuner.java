@@ -34,8 +34,13 @@ public interface Tuner {
      *
      * @param rules those that the library would apply to this job, with no two for one target and size
      * @param others the rest, in words such as "broadcast on 16 ranks"
+     * @param warnings what the file does that its author may not have meant
      */
-    record RulesFile(List<Rule> rules, List<String> others) {}
+    record RulesFile(List<Rule> rules, List<String> others, List<String> warnings) {
+        public RulesFile(List<Rule> rules, List<String> others) {
+            this(rules, others, List.of());
+        }
+    }
 
     /** With its version. */
     String library();
@@ -78,6 +83,11 @@ public interface Tuner {
 
     /** A warning, with its fix, for each thing in this job that would override the rules. */
     List<String> overrides();
+
+    /** A warning, with its fix, for each way in which these rules can break a program. */
+    default List<String> cautions(List<Rule> rules) {
+        return List.of();
+    }
 
     /** Whether each call may take scratch memory from malloc, about as large as its message, and free it again. */
     default boolean allocatesScratch(Target target) {

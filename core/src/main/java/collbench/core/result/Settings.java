@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 /** The environment variables that configure the libraries. A result holds these and no others. */
 public final class Settings {
     private static final Predicate<String> OF_A_LIBRARY = matching(
-            "(NCCL|RCCL|UCX|UCC|HCOLL|SHARP|OMPI_MCA|PMIX_MCA|FI|OFI|CUDA|NVSHMEM|HIP|ROCR|HSA|MPICH|MPIR_CVAR|I_MPI)_.*");
+            "(NCCL|RCCL|UCX|UCC|HCOLL|SHARP|OMPI_MCA|PMIX_MCA|FI|OFI|CUDA|NVSHMEM|HIP|ROCR|HSA|MPICH|MPIR_CVAR|I_MPI)_.*"
+                    + "|MALLOC_(MMAP|TRIM)_THRESHOLD_");
     /** How a launcher steers its daemons, and hands a process its identity, its place and the job's keys. */
     private static final Predicate<String> OF_THE_LAUNCHER = matching(String.join(
             "|",

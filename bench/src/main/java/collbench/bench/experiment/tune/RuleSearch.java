@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** Finds one target's rules: a race at each size, a choice of few winners, and a duel for each of them. */
 record RuleSearch(Target target, List<Candidate> candidates, List<Long> sizes) implements Task {
@@ -95,22 +97,32 @@ record RuleSearch(Target target, List<Candidate> candidates, List<Long> sizes) i
         for (int first = 0, next = 1; first < sizes.size(); first = next++) {
             Candidate winner = winners.get(first);
             if (wins(measured.get(first))) {
-                while (next < sizes.size() && winners.get(next).equals(winner) && wins(measured.get(next))) {
-                    next++;
-                }
-                long toBytes = sizes.get(next - 1);
-                // Programs send the sizes in between too. The rule takes those if it still wins at their far end.
-                long farBytes = next < sizes.size() ? sizes.get(next) - testbed.stepBytes() : toBytes;
-                if (farBytes > toBytes
-                        && duel.run(testbed, target.label(), winner, farBytes)
-                                .filter(RuleSearch::wins)
-                                .isPresent()) {
-                    toBytes = sizes.get(next) - 1;
+                LongPredicate winsAt = bytes -> duel.run(testbed, target.label(), winner, bytes)
+                        .filter(RuleSearch::wins)
+                        .isPresent();
+                long toBytes = sizes.get(first);
+                // Programs send the sizes in between too. The rule takes those if it wins among them and at their end.
+                while (next < sizes.size()
+                        && doublings(toBytes, sizes.get(next)).allMatch(winsAt)) {
+                    if (winners.get(next).equals(winner) && wins(measured.get(next))) {
+                        toBytes = sizes.get(next++);
+                        continue;
+                    }
+                    long farBytes = sizes.get(next) - testbed.stepBytes();
+                    if (farBytes > toBytes && winsAt.test(farBytes)) {
+                        toBytes = sizes.get(next) - 1;
+                    }
+                    break;
                 }
                 rules.add(new Rule(target, sizes.get(first), toBytes, winner));
             }
         }
         return rules;
+    }
+
+    /** Those that lie well between two sizes, as they do with a large {@code -f}. */
+    private static LongStream doublings(long fromBytes, long toBytes) {
+        return LongStream.iterate(2 * fromBytes, bytes -> 3 * bytes <= 2 * toBytes, bytes -> 2 * bytes);
     }
 
     private static boolean wins(Tuning.Size size) {

@@ -15,7 +15,7 @@ interface Task {
     /** In rising order. */
     List<Long> sizes();
 
-    /** For the progress. There are no more duels than steps. */
+    /** For the progress. No more duels than this can each make a rule. */
     int steps();
 
     Found run(Testbed testbed, Duel duel, Random random, Runnable stepDone);

@@ -95,6 +95,12 @@ public final class Tune implements Experiment {
             result.skipped.addAll(plan.skipped().stream().distinct().toList());
         });
         tuner.overrides().forEach(listener::warning);
+        file.ifPresent(read -> {
+            read.warnings().forEach(listener::warning);
+            if (!options.commutative()) {
+                Harm.ofOrder(read.rules()).forEach(listener::finding);
+            }
+        });
         boolean hasRules = file.filter(
                         read -> !read.rules().isEmpty() || !read.others().isEmpty())
                 .isPresent();
@@ -144,6 +150,7 @@ public final class Tune implements Experiment {
             listener.event(new RunEvent.Checkpoint());
         }
         ready.buffers.close();
+        ready.tuner.cautions(rules).forEach(listener::warning);
         if (options.verify()) {
             Harm.findings(sizes, ready.hasRules).forEach(listener::finding);
         }

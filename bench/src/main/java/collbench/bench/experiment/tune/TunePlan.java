@@ -59,7 +59,11 @@ final class TunePlan {
                 List<Candidate> candidates = tuner.candidates(target).stream()
                         .filter(candidate -> admits(target, candidate))
                         .toList();
-                tasks.add(new RuleSearch(target, candidates, fitting));
+                if (candidates.isEmpty()) {
+                    skipped.add(new Skip(target.label(), "every candidate is left out"));
+                } else {
+                    tasks.add(new RuleSearch(target, candidates, fitting));
+                }
             }
         }
         if (tasks.isEmpty()) {

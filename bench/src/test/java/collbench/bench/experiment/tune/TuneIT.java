@@ -56,7 +56,11 @@ class TuneIT {
         assertThat(rules)
                 .content()
                 .startsWith("# Rules for Open MPI v")
-                .contains("# Measured on 2 ranks on 1 host", "\n1024 3 4 0 ", "\n2049 0 0 0 ");
+                .contains(
+                        "# Warning: with rules for alltoall, Open MPI crashes",
+                        "# Measured on 2 ranks on 1 host",
+                        "\n1024 3 4 0 ",
+                        "\n2049 0 0 0 ");
         assertThat(output("csv")).content().containsPattern(",alltoall,2048,[\\d.]+,modified_bruck,.*,faster,fail");
         assertThat(output("md")).content().contains("Wrote 1 rule", "modified");
         assertThat(output("html"))
@@ -84,7 +88,9 @@ class TuneIT {
                 .run()
                 .exits(1);
 
-        assertThat(verified.out()).contains("alltoall by modified_bruck at 2 KiB is ");
+        assertThat(verified.out())
+                .contains("alltoall by modified_bruck at 2 KiB is ")
+                .doesNotContain("export ");
         assertThat(result().tuning().sizes())
                 .extracting(size -> size.bytes() + " " + size.outcome())
                 .containsExactly("1024 SLOWER", "2048 SLOWER");
@@ -108,6 +114,7 @@ class TuneIT {
         assertThat(result().tuning().rules()).extracting(rule -> rule.toBytes()).containsExactly(65_536L);
         assertThat(fixed.out())
                 .contains("\nexport MALLOC_MMAP_THRESHOLD_=33554432\nexport MALLOC_TRIM_THRESHOLD_=1073741824\n");
+        assertThat(rules).content().contains("# Setting: MALLOC_TRIM_THRESHOLD_=1073741824");
     }
 
     /** The old file is in force and an algorithm is forced, and either would fail the default's alltoall. */
@@ -162,6 +169,32 @@ class TuneIT {
     }
 
     @Test
+    void aRuleThatNeedsACommutativeOperationFailsToVerify() throws IOException {
+        Files.writeString(rules, "1 2 1 2 1 0 4 0 0\n");
+
+        Outcome outcome = faulty("--verify --exclude ring", "json").run().exits(1);
+
+        assertThat(outcome.err()).contains("all_reduce by ring gives wrong results", "add --commutative");
+        assertThat(outcome.out()).doesNotContain("export ");
+    }
+
+    @Test
+    void withEveryCandidateLeftOutTheOldFileStays() {
+        faulty("alltoall --exclude linear,pairwise,modified_bruck,linear_sync,two_proc", "json")
+                .run()
+                .isRefused(2, "every candidate is left out");
+
+        assertThat(rules).hasContent(OLD_RULES);
+    }
+
+    @Test
+    void anOutputThatLinksToTheRulesIsRefused() throws IOException {
+        Path link = Files.createSymbolicLink(output("json"), rules);
+
+        InProcess.bench("tune", "--verify", "--rules", rules, "--output", link).isRefused(2, "give each its own file");
+    }
+
+    @Test
     void otherLibrariesAreRefusedByName() {
         Launch.bench("tune --backend threads -t 2 --rules", rules).run().isRefused(2, "not for the threads backend");
         Launch.bench("tune --rules", rules)
@@ -181,6 +214,8 @@ class TuneIT {
                 "tune brodcast --rules r             | broadcast",
                 "tune --rules r -f 1                 | -f",
                 "tune --rules r -b 2K -e 1K          | -e",
+                "tune --rules -                      | must name a file",
+                "tune --rules r --output r.hlog      | no histograms",
                 "tune --rules r.csv --output ./r.csv | give each its own file"
             })
     void badArgumentsAreRefusedBeforeTheJobStarts(String words, String cause) {

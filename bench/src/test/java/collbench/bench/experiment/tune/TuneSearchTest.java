@@ -79,6 +79,16 @@ class TuneSearchTest {
     }
 
     @Test
+    void farSizesShareARuleOnlyIfItWinsBetweenThem() {
+        RuleSearch coarse = new RuleSearch(TARGET, SEARCH.candidates(), List.of(1024L, 32_768L, 1_048_576L));
+        TrueTime truth = (name, bytes) -> name.equals("a") ? (bytes == 8192 ? 13 : 5) : 10;
+
+        assertThat(run(coarse, new SimulatedTestbed(truth, Noise.QUIET, 1)).rules())
+                .extracting(rule -> rule.fromBytes() + " " + rule.toBytes())
+                .containsExactly("1024 1024", "32768 1048576");
+    }
+
+    @Test
     void losersAreDroppedAfterTwoBatches() {
         SimulatedTestbed testbed = new SimulatedTestbed((name, _) -> name.equals("a") ? 20 : 10, Noise.QUIET, 1);
 
