@@ -1,5 +1,6 @@
 package collbench.bench.experiment.replay;
 
+import collbench.bench.analysis.Passes;
 import collbench.bench.engine.measure.SizeSeries;
 import collbench.bench.results.trace.JobWorkload;
 import collbench.bench.results.trace.JobWorkload.Row;
@@ -7,6 +8,7 @@ import collbench.bench.text.Words;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
 import collbench.core.collective.AllToAllV;
+import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.collective.Workload;
 import collbench.core.data.DataType;
@@ -30,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * @param changes how the steps differ from the workload
  */
 record ReplayPlan(List<Step> steps, List<String> changes) {
-    /** A size of these means the same on any number of ranks. That of the others may be each rank's block, or their sum. */
-    private static final Set<String> SIZE_IS_FIXED = Set.of("all_reduce", "broadcast", "reduce", "sendrecv");
 
     /**
      * By labels, since it goes to every rank.
@@ -47,6 +47,12 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
             long calls) {
         Workload work() {
             return new Workload(Collectives.named(collective), type, ReduceOp.SUM, 0, count, ranks, false);
+        }
+
+        /** Such as "all_gather of float at 1 MiB in groups of 8". */
+        String label() {
+            return collective + " of " + type.label() + " at " + Sizes.format(work().bytes()) + " "
+                    + Passes.groups(groups);
         }
 
         Step withCalls(long newCalls) {
@@ -77,9 +83,7 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
         Integer traced = workload.ranks();
         // A group that reaches across the traced job may grow with the job, or stay as it is and have copies.
         if (traced != null && traced != ranks && rows.stream().anyMatch(row -> span(row) == traced)) {
-            if (!rows.stream()
-                    .allMatch(row -> row.groupSize() == traced
-                            && SIZE_IS_FIXED.contains(row.collective().label()))) {
+            if (!workload.scales()) {
                 throw BenchException.badInput("the trace is of " + traced + " ranks, and does not say what its groups"
                         + " and sizes would be on " + ranks + "; start " + traced + " ranks, or save the workload with"
                         + " --dry-run and edit it (as it is, that runs on " + multiples(period(rows)) + ")");
@@ -89,6 +93,12 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
             return rows.stream()
                     .map(row -> new Row(row.collective(), row.type(), row.bytes(), row.calls(), Row.ALL_RANKS, 1))
                     .toList();
+        }
+        if (ranks < workload.leastRanks()) {
+            // Here the job's smaller groups could have all ranks too, and be measured as one with its largest.
+            throw BenchException.badInput(
+                    "the trace does not give the size of its job, but its calls show " + workload.leastRanks()
+                            + " ranks or more; start as many as the job had, or save the workload with --dry-run and edit it");
         }
         if (BigInteger.valueOf(ranks).mod(period(rows)).signum() != 0) {
             throw BenchException.badInput("a job of " + Words.count(ranks, "rank")
@@ -117,14 +127,14 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
     private static Step step(Row row, int jobRanks, Function<Workload, Optional<String>> refusal, Set<String> changes) {
         String name = row.collective().label();
         int ranks = row.groupSize() == Row.ALL_RANKS ? jobRanks : row.groupSize();
-        Workload asked = sized(row, row.type(), ranks);
+        Workload asked = sized(row.collective(), row.bytes(), row.type(), ranks);
         Workload work = asked;
         Optional<String> ofRanks = row.collective().refusal(ranks);
         Optional<String> reason = ofRanks.or(() -> refusal.apply(asked));
         if (reason.isPresent()) {
             // MPI reduces no 16-bit floats, which are what most jobs send. The wire does not see the type.
             work = Stream.of(DataType.FLOAT, DataType.UINT8)
-                    .map(type -> sized(row, type, ranks))
+                    .map(type -> sized(row.collective(), asked.bytes(), type, ranks))
                     .filter(other -> other.bytes() == asked.bytes()
                             && ofRanks.isEmpty()
                             && refusal.apply(other).isEmpty())
@@ -142,10 +152,10 @@ record ReplayPlan(List<Step> steps, List<String> changes) {
     }
 
     /** Not as a sweep sizes it, which aligns each block to 16 bytes. A job does not. */
-    private static Workload sized(Row row, DataType type, int ranks) {
-        Workload unit = new Workload(row.collective(), type, ReduceOp.SUM, 0, 1, ranks, false);
-        return row.collective() instanceof AllToAllV || !row.collective().hasSize()
-                ? new SizeSeries(unit, List.of()).at(row.bytes())
-                : unit.withCount(Math.ceilDiv(row.bytes(), unit.bytes()));
+    private static Workload sized(Collective collective, long bytes, DataType type, int ranks) {
+        Workload unit = new Workload(collective, type, ReduceOp.SUM, 0, 1, ranks, false);
+        return collective instanceof AllToAllV || !collective.hasSize()
+                ? new SizeSeries(unit, List.of()).at(bytes)
+                : unit.withCount(Math.ceilDiv(bytes, unit.bytes()));
     }
 }

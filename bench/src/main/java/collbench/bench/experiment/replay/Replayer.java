@@ -32,6 +32,7 @@ import collbench.core.result.Point;
 import collbench.core.result.Replay;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,14 +69,10 @@ public final class Replayer implements Experiment {
                         () -> session.leads() ? plan(session, listener) : new ReplayPlan(List.of(), List.of())))
                 .steps();
 
-        windowBytes =
-                steps.stream().mapToLong(step -> step.work().bytes()).max().orElseThrow();
-        // For its refusal. To drop the largest rows, as a sweep drops sizes, would make the pass look short.
-        Capacity.of(
-                new SizeRange(windowBytes, windowBytes, 0, 2),
-                session,
-                Capacity.USUAL_BUFFERS,
-                Buffers.extraBytes(options.method()));
+        Step largest = Collections.max(
+                steps, Comparator.comparingLong(step -> step.work().bytes()));
+        windowBytes = largest.work().bytes();
+        requireMemoryFor(largest, session);
         session.record(result -> result.method = method());
 
         for (Step step : distinctKinds(steps)) {
@@ -121,6 +118,23 @@ public final class Replayer implements Experiment {
             }
         }
         session.record(result -> result.passTimeUs = passTimeUs);
+    }
+
+    /** To drop the largest rows, as a sweep drops sizes, would make the pass look short. */
+    private void requireMemoryFor(Step largest, Session session) {
+        try {
+            Capacity.of(
+                    new SizeRange(windowBytes, windowBytes, 0, 2),
+                    session,
+                    Capacity.USUAL_BUFFERS,
+                    Buffers.extraBytes(options.method()));
+        } catch (Refusal tooLarge) {
+            throw new Refusal(
+                    tooLarge.status(),
+                    "cannot run " + largest.label() + ": "
+                            + tooLarge.getMessage().replaceFirst("^cannot run [^:]*: ", "")
+                            + "; shrink or remove such rows in the CSV that --dry-run prints, or start fewer ranks on each host or GPU");
+        }
     }
 
     /** Only the worker that leads needs to see the files. */

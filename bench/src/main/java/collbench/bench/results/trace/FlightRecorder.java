@@ -10,16 +10,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The calls in one rank's dump of PyTorch's flight recorder. As JSON, the groups come after the entries. */
 final class FlightRecorder {
     private static final Pattern RANK_IN_NAME = Pattern.compile("(?<!\\d)(\\d{1,7})(?:\\.[a-z]++)*+$");
     private static final String WORLD = "default_pg";
 
-    private record Group(String name, String description, boolean gloo) {}
+    private record Group(String name, String description, boolean gloo) {
+        String label() {
+            return Values.printable(description.isEmpty() ? name : description);
+        }
+    }
 
     private record Entry(Group group, TorchCall call) {}
 
@@ -72,6 +78,13 @@ final class FlightRecorder {
             return Optional.empty();
         }
         boolean allGloo = impliedSizes.keySet().stream().allMatch(Group::gloo);
+        if (ranks == 0) {
+            ranks = impliedSizes.entrySet().stream()
+                    .filter(group -> group.getKey().description().equals(WORLD))
+                    .mapToInt(Map.Entry::getValue)
+                    .max()
+                    .orElse(0);
+        }
         Map<Group, GroupCalls> groups = new LinkedHashMap<>();
         for (Entry entry : entries) {
             GroupCalls on = groups.computeIfAbsent(
@@ -87,7 +100,47 @@ final class FlightRecorder {
                         + ", so the workload may start within a step; raise TORCH_NCCL_TRACE_BUFFER_SIZE")
                 : List.of();
         return Optional.of(new RankTrace(
-                file, Format.FLIGHT_RECORDER, rank(file), ranks, List.copyOf(groups.values()), List.of(), warnings));
+                file,
+                Format.FLIGHT_RECORDER,
+                rank(file),
+                ranks,
+                ranks > 0 ? 0 : leastRanks(),
+                List.copyOf(groups.values()),
+                assumptions(),
+                warnings));
+    }
+
+    /** A JSON dump that is cut short has lost its list of groups, and with it the size of the job. */
+    private List<String> assumptions() {
+        List<String> assumptions = new ArrayList<>();
+        if (ranks == 0) {
+            assumptions.add("the job has as many ranks as the replay; the dump does not give their number"
+                    + (leastRanks() > 1 ? ", but its calls show " + leastRanks() + " or more" : ""));
+        }
+        Map<Integer, List<String>> unlisted = new TreeMap<>();
+        impliedSizes.forEach((group, size) -> {
+            if (size > 1 && size != ranks && !members.containsKey(group.name())) {
+                unlisted.computeIfAbsent(size, _ -> new ArrayList<>()).add("'" + group.label() + "'");
+            }
+        });
+        unlisted.values().stream()
+                .filter(names -> names.size() > 1)
+                .forEach(names -> assumptions.add("the groups " + Words.some(names, 3, ", ")
+                        + " have the same ranks; if not, set group_stride in the CSV"));
+        return assumptions;
+    }
+
+    private int leastRanks() {
+        return Stream.of(
+                        impliedSizes.values().stream(),
+                        members.values().stream().flatMap(List::stream).map(rank -> rank + 1),
+                        entries.stream()
+                                .map(entry -> Math.max(
+                                                entry.call().self(),
+                                                entry.call().peer())
+                                        + 1))
+                .flatMap(counts -> counts)
+                .reduce(0, Math::max);
     }
 
     private TracedGroup traced(Group group) {
@@ -96,12 +149,15 @@ final class FlightRecorder {
         if (listed != null) {
             return TracedGroup.of(listed);
         } else if (group.description().equals(WORLD)) {
-            return TracedGroup.all(ranks > 0 ? ranks : implied);
+            return TracedGroup.all(ranks);
         } else if (implied > 0) {
-            return TracedGroup.assumed(implied, 1, "the dump does not list them");
+            return implied == ranks
+                    ? TracedGroup.all(ranks)
+                    : TracedGroup.assumed(implied, 1, "the dump does not list them");
         }
-        String name = Values.printable(group.description().isEmpty() ? group.name() : group.description());
-        return TracedGroup.all(ranks).assuming("the group '" + name + "' has all ranks; the dump does not list them");
+
+        return TracedGroup.all(ranks)
+                .assuming("the group '" + group.label() + "' has all ranks; the dump does not list them");
     }
 
     /** A dump does not name its rank. It is in each group that has calls, and PyTorch ends the file's name with it. */

@@ -4,6 +4,7 @@ import collbench.core.collective.Collective;
 import collbench.core.data.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source what was read, such as {@code nccl.log (NCCL log, rank 0 of 4)}
  * @param ranks the size of the traced job; null for a workload CSV, and where the trace does not tell
+ * @param leastRanks where the trace does not tell that size, the fewest ranks that its calls allow; otherwise 0
  * @param rows in the order of their first call; no two differ in their calls alone. Empty only if all was left out.
  * @param assumptions what the trace did not tell, and what was taken in its place
  * @param warnings about files that were cut short or skipped
@@ -18,10 +20,14 @@ import org.jspecify.annotations.Nullable;
 public record JobWorkload(
         String source,
         @Nullable Integer ranks,
+        int leastRanks,
         List<Row> rows,
         List<LeftOut> leftOut,
         List<String> assumptions,
         List<String> warnings) {
+
+    /** A size of these means the same on any number of ranks. That of the others may be each rank's block, or their sum. */
+    private static final Set<String> SIZE_IS_FIXED = Set.of("all_reduce", "broadcast", "reduce", "sendrecv");
 
     public JobWorkload {
         rows = List.copyOf(rows);
@@ -64,6 +70,17 @@ public record JobWorkload(
      * @param bytes of all these calls together; 0 where the trace does not tell
      */
     public record LeftOut(String what, String reason, long calls, long bytes) {}
+
+    /** Whether the traced job was one group, whose calls mean the same on any number of ranks. */
+    public boolean scales() {
+        return rows.stream()
+                .allMatch(row -> hasAllTracedRanks(row)
+                        && SIZE_IS_FIXED.contains(row.collective().label()));
+    }
+
+    boolean hasAllTracedRanks(Row row) {
+        return ranks != null && row.groupSize() == ranks;
+    }
 
     /** Of the rows and of what was left out. The readers refuse a workload in which this would overflow. */
     public long totalBytes() {

@@ -77,7 +77,14 @@ final class LoggedJob {
             assumptions.removeIf(assumption -> assumption.startsWith("the job has "));
         }
         return new RankTrace(
-                lowest.process.file, Format.LOG, number(lowest), sizeHolds ? size : 0, groups, assumptions, warnings);
+                lowest.process.file,
+                Format.LOG,
+                number(lowest),
+                sizeHolds ? size : 0,
+                0,
+                groups,
+                assumptions,
+                warnings);
     }
 
     private int number(Rank rank) {

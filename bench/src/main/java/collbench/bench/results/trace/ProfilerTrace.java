@@ -92,7 +92,7 @@ final class ProfilerTrace {
                             file + ": " + Words.count(coalescedWithoutOperator, "coalesced call")
                                     + " of all_gather or reduce_scatter had no size or group, and the workload lacks them; record NCCL's log instead")
                     : List.of();
-            return new RankTrace(file, Format.PROFILER, rank, ranks, groups, assumptions, warnings);
+            return new RankTrace(file, Format.PROFILER, rank, ranks, 0, groups, assumptions, warnings);
         });
     }
 

@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rank its number in the job, or -1
  * @param ranks the size of the job, or 0
+ * @param leastRanks the fewest ranks that the calls allow, if the size is not known; otherwise 0
  */
 record RankTrace(
         String file,
         Format format,
         int rank,
         int ranks,
+        int leastRanks,
         List<GroupCalls> groups,
         List<String> assumptions,
         List<String> warnings) {

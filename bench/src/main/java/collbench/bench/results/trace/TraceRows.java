@@ -61,6 +61,7 @@ final class TraceRows {
         return new JobWorkload(
                 trace.source(),
                 trace.ranks() > 0 ? trace.ranks() : null,
+                trace.leastRanks(),
                 Row.of(rows),
                 omitted,
                 List.copyOf(assumptions),

@@ -132,7 +132,7 @@ final class WorkloadReader {
 
     private JobWorkload ofCsv() {
         String source = String.join(", ", files.getOrDefault(Format.CSV, List.of()));
-        return new JobWorkload(source, null, Row.of(csvRows), List.of(), List.of(), warnings);
+        return new JobWorkload(source, null, 0, Row.of(csvRows), List.of(), List.of(), warnings);
     }
 
     private static BenchException tooManyBytes() {

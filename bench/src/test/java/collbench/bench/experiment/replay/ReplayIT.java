@@ -100,7 +100,7 @@ class ReplayIT {
     @CsvSource(delimiter = '|', textBlock = """
             all_reduce,float,8,1,2                        | 2 | need a process for each rank
             all_reduce,float,8,1,3                        | 2 | start 3 or 6 ranks
-            all_reduce,float,8,1;all_reduce,double,8T,1   | 3 | the memory holds
+            all_reduce,float,8,1;all_reduce,double,8T,1   | 3 | all_reduce of double at 8 TiB on all ranks: the memory holds
             """)
     void whatCannotRunIsRefusedBeforeAnyRow(String rows, int exit, String cause) throws IOException {
         Launch.bench(QUICK + " --backend threads -t 4", workload(rows.replace(';', '\n')))

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReplayPlanTest {
     @Test
@@ -58,12 +60,44 @@ class ReplayPlanTest {
                 .hasMessage("cannot run reduce of float at 64 B: no such call");
     }
 
+    @ParameterizedTest
+    @CsvSource({"2, 6, UINT8", "8, 12, FLOAT", "14, 18, UINT8", "24, 24, FLOAT"})
+    void aRowThatIsRoundedUpGetsAnotherTypeToo(long bytes, long rounded, DataType type) {
+        Row row = new Row(Collectives.named("reduce_scatter"), DataType.BFLOAT16, bytes, 1, 0, 1);
+
+        ReplayPlan plan = ReplayPlan.of(
+                workload(null, row),
+                3,
+                work -> work.type() == DataType.BFLOAT16 ? Optional.of("no such type") : Optional.empty());
+
+        assertThat(plan.steps())
+                .extracting(step -> step.work().bytes(), ReplayPlan.Step::type)
+                .containsExactly(tuple(rounded, type));
+    }
+
+    @Test
+    void aJobOfUnknownSizeNeedsTheRanksThatItsCallsShow() {
+        JobWorkload cut = new JobWorkload(
+                "trace",
+                null,
+                4,
+                List.of(row("all_reduce", 64, 0, 1), row("all_reduce", 64, 2, 1)),
+                List.of(),
+                List.of(),
+                List.of());
+
+        assertThatThrownBy(() -> ReplayPlan.of(cut, 2, _ -> Optional.empty())).hasMessageContaining("4 ranks or more");
+        assertThat(ReplayPlan.of(cut, 8, _ -> Optional.empty()).steps())
+                .extracting(ReplayPlan.Step::ranks)
+                .containsExactly(8, 2);
+    }
+
     private static Row row(String collective, long bytes, int size, int stride) {
         return new Row(Collectives.named(collective), DataType.FLOAT, bytes, 5, size, stride);
     }
 
     private static JobWorkload workload(Integer traced, Row... rows) {
-        return new JobWorkload("trace", traced, List.of(rows), List.of(), List.of(), List.of());
+        return new JobWorkload("trace", traced, 0, List.of(rows), List.of(), List.of(), List.of());
     }
 
     private static ReplayPlan plan(Integer traced, int ranks, Row... rows) {
