@@ -3,7 +3,10 @@ package collbench.bench.results.trace;
 import collbench.bench.results.LimitedInput;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -36,14 +39,10 @@ final class Pickle extends Unpickler {
     Map<?, ?> read() throws IOException {
         in.allow(MAX_BYTES, "a pickle is larger than the limit of " + Sizes.format(MAX_BYTES));
         try {
-            return Values.map(load(in));
+            return Values.map(load(endingLoudly()));
         } catch (BenchException refused) {
             throw refused;
-        } catch (IOException e) {
-            // The library has no exception of its own for the end of its input.
-            if (in.read() >= 0) {
-                throw e;
-            }
+        } catch (EOFException cut) {
             cutShort = true;
             return unfinished();
         } catch (RuntimeException e) {
@@ -102,6 +101,28 @@ final class Pickle extends Unpickler {
         return super.dispatch(opcode);
     }
 
+    /** The library would take the -1 at the end of its input for an operand, such as an index into its memo. */
+    private InputStream endingLoudly() {
+        return new FilterInputStream(in) {
+            @Override
+            public int read() throws IOException {
+                return unlessEnded(super.read());
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return unlessEnded(super.read(buffer, offset, length));
+            }
+        };
+    }
+
+    private static int unlessEnded(int read) throws EOFException {
+        if (read < 0) {
+            throw new EOFException();
+        }
+        return read;
+    }
+
     /** The library allocates what a length asks for before it reads. */
     private void checkLength() throws IOException {
         byte[] length = in.peek(Integer.BYTES);
@@ -154,7 +175,8 @@ final class Pickle extends Unpickler {
                 levels.getLast().add(item);
             }
         }
-        Map<String, Object> top = new HashMap<>();
+        // Cut after its last field, the dictionary is whole.
+        Map<Object, Object> top = new HashMap<>(Values.map(Values.first(levels.getFirst())));
         List<Object> fields = levels.size() > 1 ? levels.get(1) : List.of();
         for (int key = 0; key + 1 < fields.size(); key += 2) {
             Object value = fields.get(key + 1);
