@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,12 +37,16 @@ final class CollLog {
     private long directCalls;
     private long damaged;
     private long firstDamagedLine;
+    private long repeatedCalls;
+    private final Set<String> originals = new LinkedHashSet<>();
 
     /** Returns whether the file has a call. */
     boolean read(String file, InputStream in, List<String> warnings) throws IOException {
         long callsBefore = calls;
         damaged = 0;
         directCalls = 0;
+        repeatedCalls = 0;
+        originals.clear();
         List<String> own = new ArrayList<>();
         LogLines.read(in, line -> {
             readLine(file, line);
@@ -62,7 +67,14 @@ final class CollLog {
         if (calls > callsBefore) {
             warnings.addAll(own);
         }
-        return calls > callsBefore;
+        if (repeatedCalls > 0) {
+            warnings.add("skipped "
+                    + (calls > callsBefore
+                            ? Words.count(repeatedCalls, "call") + " that it shares with "
+                            : "as a copy of what is in ")
+                    + Words.some(originals, 3, ", "));
+        }
+        return calls > callsBefore || repeatedCalls > 0;
     }
 
     /** Of the lowest rank in all files. At least one must have had a call. */
@@ -81,14 +93,17 @@ final class CollLog {
             if (CollRecord.begins(message)) {
                 CollRecord call = CollRecord.parse(message);
                 if (call != null) {
-                    count(file, text.substring(from, mark), call);
+                    count(file, text.substring(from, mark), message, call);
                 } else if (!line.unfinished() && damaged++ == 0) {
                     firstDamagedLine = line.number();
                 }
             } else if (message.startsWith("RCCL DIRECT ") && message.contains("msgSize")) {
                 directCalls++;
             } else if (message.contains("- Init COMPLETE")) {
-                open(processes.writerOf(file, text.substring(from, mark)), message);
+                LoggedProcess process = processes.writerOf(file, text.substring(from, mark));
+                if (!process.repeats.isRepeat(file, message)) {
+                    open(process, message);
+                }
             } else if (message.startsWith("comm 0x") && message.contains(" localRanks ")) {
                 LogFields fields = new LogFields(message);
                 processes
@@ -132,8 +147,13 @@ final class CollLog {
         return id < 0 ? Optional.empty() : Optional.of(Long.toHexString(id));
     }
 
-    private void count(String file, String before, CollRecord call) {
+    private void count(String file, String before, String message, CollRecord call) {
         LoggedProcess process = processes.writerOf(file, before);
+        if (process.repeats.isRepeat(file, message)) {
+            repeatedCalls++;
+            originals.add(process.file);
+            return;
+        }
         Comm comm = process.comms.get(call.comm());
         if (comm == null || comm.size != call.ranks()) {
             comm = process.open(

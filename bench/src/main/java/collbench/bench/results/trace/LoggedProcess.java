@@ -92,10 +92,16 @@ final class LoggedProcess {
     /** By address, for communicators that are still starting. */
     final Map<Long, Integer> localRanks = new HashMap<>();
 
+    final RepeatedMessages repeats = new RepeatedMessages();
+
     String host;
+
+    /** The file that it last wrote to. */
+    String lastFile;
 
     LoggedProcess(String file, String host) {
         this.file = file;
+        this.lastFile = file;
         this.host = host;
     }
 

@@ -40,13 +40,14 @@ final class LoggedProcesses {
         Map<String, LoggedProcess> byHost = byPidAndHost.computeIfAbsent(pid, _ -> new HashMap<>());
         LoggedProcess process = byHost.get(host);
         if (process != null) {
+            process.lastFile = file;
             return process;
         }
         for (LoggedProcess known : byHost.values()) {
-            if (known.file.equals(file) && host.endsWith(known.host)) {
+            if (known.lastFile.equals(file) && host.endsWith(known.host)) {
                 return known;
-            } else if (known.file.equals(file) && known.host.endsWith(host)) {
-                byHost.remove(known.host);
+            } else if (known.lastFile.equals(file) && known.host.endsWith(host)) {
+                // The longer name stays too, since a copy of this file would start with it.
                 known.host = host;
                 byHost.put(host, known);
                 return known;
