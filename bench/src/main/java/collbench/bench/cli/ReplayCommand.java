@@ -66,7 +66,12 @@ final class ReplayCommand extends MeasuringCommand {
         if (LaunchInfo.fromEnvironment().rank() == 0) {
             JobWorkload workload = WorkloadFiles.read(files);
             workload.warnings().forEach(warning -> err().println("collbench: warning: " + warning));
+            files.forEach(file -> Examples.arithmetic(file).forEach(err()::println));
             WorkloadSummary.lines(workload).forEach(err()::println);
+            Flags.refuseIf(
+                    workload.rows().isEmpty(),
+                    "nothing can be replayed: every call of " + workload.source() + " is left out");
+            WorkloadSummary.howToScaleTheCsv(workload).ifPresent(err()::println);
             out().print(WorkloadCsv.text(workload));
             if (out().checkError()) {
                 throw Main.standardOutputFailed();

@@ -135,8 +135,12 @@ public final class CsvTable {
             this.cells = cells;
         }
 
-        Row named(List<String> others) {
+        public Row named(List<String> others) {
             return new Row(line, others, cells);
+        }
+
+        public List<String> cells() {
+            return cells;
         }
 
         public long line() {

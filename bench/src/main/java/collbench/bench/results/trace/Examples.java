@@ -1,10 +1,13 @@
 package collbench.bench.results.trace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import collbench.core.BenchException;
 import collbench.core.Spelling;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +23,22 @@ public final class Examples {
             PREFIX + "mixture-of-experts");
 
     private Examples() {}
+
+    /** How an example's rows follow from its model; no lines for any other file. */
+    public static List<String> arithmetic(Path path) {
+        if (!isExample(path)) {
+            return List.of();
+        }
+        try (InputStream in = open(path)) {
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("# "))
+                    .map(line -> line.substring(2))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     static boolean isExample(Path path) {
         return path.toString().startsWith(PREFIX) && !Files.exists(path);

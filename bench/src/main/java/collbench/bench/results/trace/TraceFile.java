@@ -47,7 +47,12 @@ final class TraceFile {
     }
 
     Optional<Character> csvSeparator() {
-        return hasLogLines() ? Optional.empty() : WorkloadCsv.separator(text);
+        return hasLogLines() ? Optional.empty() : WorkloadHeader.separator(text);
+    }
+
+    /** Why a file that was meant as a workload CSV has no separator. */
+    Optional<String> headerFault() {
+        return hasLogLines() ? Optional.empty() : WorkloadHeader.fault(text);
     }
 
     /** Known once the file has been read to its end. */

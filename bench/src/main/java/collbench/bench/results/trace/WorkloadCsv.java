@@ -7,33 +7,33 @@ import collbench.bench.results.LimitedInput;
 import collbench.bench.results.trace.JobWorkload.Row;
 import collbench.core.BenchException;
 import collbench.core.Sizes;
-import collbench.core.Spelling;
 import collbench.core.collective.Barrier;
 import collbench.core.collective.Collective;
 import collbench.core.collective.Collectives;
 import collbench.core.data.DataType;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A workload as CSV: typed by hand, printed by {@code replay --dry-run}, or saved again by a spreadsheet. */
 public final class WorkloadCsv {
     static final int MAX_RANKS = 1 << 24;
 
-    private static final List<String> COLUMNS =
-            List.of("collective", "type", "bytes", "calls", "group_size", "group_stride");
-    private static final int REQUIRED_COLUMNS = 4;
     private static final long MAX_BYTES = 16 << 20;
-    private static final Pattern HEADER =
-            Pattern.compile("(?i)(?=(?:.*[,;\t|])?\\W*collective[\"\\h]*(?:[,;\t|]|$))[^,;\t|]*+([,;\t|])");
 
     /** 1.024K is 1024K to some spreadsheets, and 1048 bytes to others. */
     private static final Pattern WITH_UNIT = Pattern.compile("(?i)\\d++(?:[.,](?!\\d{3}\\D)\\d++)? ?(?:[KMGT]i?B?|B)");
+
+    private static final Pattern AMBIGUOUS = Pattern.compile("(?i)\\d[\\d.,]*[.,]\\d{3} ?(?:[KMGT]i?B?|B)");
 
     private WorkloadCsv() {}
 
@@ -43,7 +43,7 @@ public final class WorkloadCsv {
                 .map(row -> row.collective().label() + "," + row.type().label() + "," + row.bytes() + ","
                         + row.calls() + ","
                         + (row.groupSize() == Row.ALL_RANKS ? "," : row.groupSize() + "," + row.groupStride()) + "\n")
-                .collect(Collectors.joining("", String.join(",", COLUMNS) + "\n", ""));
+                .collect(Collectors.joining("", String.join(",", WorkloadHeader.COLUMNS) + "\n", ""));
     }
 
     /** A short name that workloads with the same rows share, in whatever order. */
@@ -52,22 +52,23 @@ public final class WorkloadCsv {
         return UUID.nameUUIDFromBytes(rows.getBytes(UTF_8)).toString().substring(0, 8);
     }
 
-    /** Empty unless the start of a file has a header with the column {@code collective}. */
-    static Optional<Character> separator(String head) {
-        return CsvTable.separator(head.lines().filter(line -> line.length() < 1000), HEADER);
-    }
-
     static List<Row> read(LimitedInput in, char separator) throws IOException {
         if (in.peek((int) MAX_BYTES + 1).length > MAX_BYTES) {
             throw BenchException.badInput("a workload CSV is larger than the limit of " + Sizes.format(MAX_BYTES));
         }
         List<Row> rows = new ArrayList<>();
-        for (CsvTable table : CsvTable.read(in, separator)) {
-            checkHeader(table);
-            for (CsvTable.Row row : table.rows()) {
-                if (row.text(table.header().getFirst()).startsWith("#")) {
+        // With a last line end, a quote that is never closed always takes one in.
+        InputStream ended = new SequenceInputStream(in, new ByteArrayInputStream(new byte[] {'\n'}));
+        for (CsvTable table :
+                CsvTable.read(LimitedInput.of(ended, MAX_BYTES + 1, UnaryOperator.identity()), separator)) {
+            List<String> columns = WorkloadHeader.columns(table);
+            for (CsvTable.Row written : table.rows()) {
+                CsvTable.Row row = written.named(columns);
+                checkQuotes(row, columns, separator);
+                if (row.text(columns.getFirst()).startsWith("#")) {
                     continue;
                 }
+                checkLeadingZeros(row);
                 if (row.length() > table.header().size()) {
                     throw BenchException.badInput("line " + row.line() + " has more cells than the header;"
                             + " write numbers without thousands separators");
@@ -82,35 +83,38 @@ public final class WorkloadCsv {
         return rows;
     }
 
-    /** Other columns are the user's own, but one that was meant as ours must not be passed over. */
-    private static void checkHeader(CsvTable table) {
-        if (table.has("time_us") || table.has("busbw")) {
-            throw BenchException.badInput("it is the CSV of a result, and no workload");
+    /** A remark may span lines, unless it has swallowed a row. */
+    private static void checkQuotes(CsvTable.Row row, List<String> columns, char separator) {
+        for (int i = 0; i < row.cells().size(); i++) {
+            String cell = row.cells().get(i);
+            boolean ours = i < columns.size() && WorkloadHeader.COLUMNS.contains(columns.get(i));
+            if (ours ? cell.contains("\n") : cell.lines().skip(1).anyMatch(line -> looksLikeARow(line, separator))) {
+                throw BenchException.badInput(
+                        "on line " + row.line() + ", a quote is not closed; close it or remove it");
+            }
         }
-        for (String column : COLUMNS) {
-            if (table.header().indexOf(column) != table.header().lastIndexOf(column)) {
-                throw BenchException.badInput("the header has the column " + column + " twice");
-            }
-            if (table.has(column)) {
-                continue;
-            }
-            List<String> others = table.header().stream()
-                    .filter(name -> !COLUMNS.contains(name))
-                    .toList();
-            Optional<String> meant = Spelling.nearest(column, others, 2)
-                    .or(() -> others.stream()
-                            .filter(name -> column.equals("group_" + name) && !name.equals("size"))
-                            .findFirst());
-            if (meant.isPresent() || COLUMNS.indexOf(column) < REQUIRED_COLUMNS) {
-                throw BenchException.badInput("the header lacks the column " + column
-                        + meant.map(name -> " (it has '" + name + "')").orElse("") + "; a workload's header is "
-                        + String.join(",", COLUMNS));
+    }
+
+    private static boolean looksLikeARow(String line, char separator) {
+        String[] cells = line.split(Pattern.quote(String.valueOf(separator)), -1);
+        return cells.length >= WorkloadHeader.REQUIRED.size()
+                && Stream.of(cells)
+                        .anyMatch(cell -> Collectives.find(cell.strip()).isPresent());
+    }
+
+    /** Without quotes, 4,096 is two cells, and moves the rest of its row along. That may still read as a row. */
+    private static void checkLeadingZeros(CsvTable.Row row) {
+        for (String column : List.of("bytes", "calls", "group_size", "group_stride")) {
+            if (row.text(column).matches("0\\d.*")) {
+                throw row.refuse(
+                        column,
+                        "has a leading zero, so a thousands separator has probably split a number; write 4096, not 4,096");
             }
         }
     }
 
     private static Row row(CsvTable.Row row) {
-        for (String column : COLUMNS.subList(0, REQUIRED_COLUMNS)) {
+        for (String column : WorkloadHeader.REQUIRED) {
             boolean optional =
                     column.matches("type|bytes") && row.text("collective").equalsIgnoreCase(Barrier.LABEL);
             if (row.text(column).isEmpty() && !optional) {
@@ -124,7 +128,10 @@ public final class WorkloadCsv {
         if (!collective.hasSize() && bytes != 0) {
             throw row.refuse("bytes", "must be 0 for " + collective.label());
         }
-        if (collective.hasSize() && (bytes == 0 || bytes % type.bytes() != 0)) {
+        if (collective.hasSize() && bytes <= 0) {
+            throw row.refuse("bytes", "must be more than 0");
+        }
+        if (collective.hasSize() && bytes % type.bytes() != 0) {
             throw row.refuse("bytes", "is not one or more whole elements of " + type.label());
         }
         long calls = number(row, "calls", 0, Long.MAX_VALUE);
@@ -146,18 +153,32 @@ public final class WorkloadCsv {
     }
 
     private static long bytes(CsvTable.Row row) {
-        return WITH_UNIT.matcher(row.text("bytes")).matches()
-                ? onLine(row, () -> Sizes.parse(row.text("bytes").replace(',', '.')))
-                : number(row, "bytes", 0, 1L << 60);
+        String text = row.text("bytes");
+        if (WITH_UNIT.matcher(text).matches()) {
+            return onLine(row, () -> Sizes.parse(text.replace(',', '.')));
+        }
+        if (AMBIGUOUS.matcher(text).matches()) {
+            throw row.refuse(
+                    "bytes",
+                    "may have decimals or a thousands separator; write the exact number of bytes, as --dry-run prints it");
+        }
+        if (!text.matches("[-\\u2212\\d.,'\\h]+(?:[eE]\\+\\d+)?")) {
+            throw row.refuse("bytes", "is not a size; write it as 4096, 64K or 25M");
+        }
+        return number(row, "bytes", -Long.MAX_VALUE, 1L << 60);
     }
 
     private static long number(CsvTable.Row row, String column, long least, long most) {
+        if (row.text(column).replaceAll("[.,'\\h]", "").matches("\\d{19,}")) {
+            throw row.refuse(column, "is too large");
+        }
         long value = row.whole(column, Long.MIN_VALUE);
         if (value == Long.MIN_VALUE) {
             throw row.refuse(column, "is no whole number");
         }
         if (value < least || value > most) {
-            throw row.refuse(column, value < least ? "must be at least " + least : "must be at most " + most);
+            throw row.refuse(
+                    column, value < least ? "must be at least " + least : "is too large; it must be at most " + most);
         }
         return value;
     }

@@ -25,7 +25,8 @@ public final class WorkloadFiles {
     public static JobWorkload read(List<Path> paths) {
         WorkloadReader reader = new WorkloadReader();
         Set<Path> seen = new HashSet<>();
-        for (Path file : paths.stream().flatMap(path -> filesOf(path).stream()).toList()) {
+        for (Path file :
+                paths.stream().flatMap(path -> filesOf(path, reader).stream()).toList()) {
             if (!seen.add(file.toAbsolutePath().normalize())) {
                 continue;
             }
@@ -42,15 +43,17 @@ public final class WorkloadFiles {
         return reader.finish();
     }
 
-    private static List<Path> filesOf(Path path) {
+    private static List<Path> filesOf(Path path, WorkloadReader reader) {
         if (!Files.isDirectory(path)) {
             return List.of(path);
         }
         try (Stream<Path> entries = Files.list(path)) {
-            List<Path> files = entries.filter(Files::isRegularFile)
-                    .filter(file -> !file.getFileName().toString().startsWith("."))
+            List<Path> visible = entries.filter(
+                            file -> !file.getFileName().toString().startsWith("."))
                     .sorted()
                     .toList();
+            visible.stream().filter(Files::isDirectory).forEach(folder -> reader.skipFolder(folder.toString()));
+            List<Path> files = visible.stream().filter(Files::isRegularFile).toList();
             if (files.isEmpty()) {
                 throw BenchException.badInput(path + ": the folder has no files");
             }

@@ -1,13 +1,16 @@
 package collbench.bench.results.trace;
 
+import collbench.bench.results.ResultFiles;
 import collbench.bench.results.trace.JobWorkload.Row;
 import collbench.bench.results.trace.RankTrace.Format;
 import collbench.bench.text.Words;
 import collbench.core.BenchException;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one workload of files that are all of one format. Of traces it keeps the lowest rank; CSV files add up. */
 final class WorkloadReader {
-    private static final String HOW_TO_RECORD = "To record a trace, run the job with NCCL_DEBUG=INFO"
-            + " NCCL_DEBUG_SUBSYS=INIT,COLL NCCL_DEBUG_FILE=nccl.%h.%p.log; or export a trace from torch.profiler with CPU"
-            + " activity and record_shapes=True; or dump the flight recorder with TORCH_NCCL_TRACE_BUFFER_SIZE=2000. A workload"
-            + " CSV is UTF-8 text with the header collective,type,bytes,calls";
-
     private final Map<Format, List<String>> files = new EnumMap<>(Format.class);
-    private final List<String> withoutCalls = new ArrayList<>();
+    private final StrayFiles strays = new StrayFiles();
     private final List<String> warnings = new ArrayList<>();
     private final Map<Row, Long> csvRows = new LinkedHashMap<>();
+    private final Map<List<Row>, String> csvFiles = new HashMap<>();
     private final CollLog logs = new CollLog();
     private final List<String> sameRank = new ArrayList<>();
     private @Nullable RankTrace lowest;
@@ -33,17 +32,49 @@ final class WorkloadReader {
     void read(String name, InputStream source) throws IOException {
         TraceFile file = new TraceFile(source);
         List<String> own = new ArrayList<>();
-        Optional<Format> format = file.isEmpty() ? Optional.empty() : read(name, file, own);
-        if (format.isEmpty()) {
-            boolean cut = file.gzipCutShort() || own.contains(TraceFile.CUT_SHORT);
-            withoutCalls.add(name + (cut ? " (it is cut short)" : file.isEmpty() ? " (it is empty)" : ""));
+        Optional<Format> format;
+        try {
+            format = file.isEmpty() ? Optional.empty() : read(name, file, own);
+        } catch (JsonProcessingException damaged) {
+            strays.unreadable(name, ResultFiles.reason(damaged));
+            return;
+        } catch (BenchException refused) {
+            setAside(name, file, refused);
             return;
         }
+        if (format.isPresent()) {
+            accept(name, file, format.get(), own);
+            return;
+        }
+        boolean cut = file.gzipCutShort() || own.contains(TraceFile.CUT_SHORT);
+        file.headerFault()
+                .ifPresentOrElse(
+                        fault -> strays.badWorkload(name, fault),
+                        () -> strays.withoutCalls(
+                                name + (cut ? " (it is cut short)" : file.isEmpty() ? " (it is empty)" : "")));
+    }
+
+    void skipFolder(String name) {
+        warnings.add("skipped the subfolder " + name);
+    }
+
+    private void setAside(String name, TraceFile file, BenchException refused) {
+        if (file.isPickle() || refused instanceof WorkloadHeader.OtherTable) {
+            strays.unreadable(name, refused.getMessage());
+        } else if (file.csvSeparator().isPresent()) {
+            strays.badWorkload(name, refused.getMessage());
+        } else {
+            // A log's calls are counted as they are read, and cannot be taken back.
+            throw refused;
+        }
+    }
+
+    private void accept(String name, TraceFile file, Format format, List<String> own) {
         if (file.gzipCutShort() && own.stream().noneMatch(warning -> warning.contains("cut short"))) {
             own.add(TraceFile.CUT_SHORT);
         }
         own.forEach(warning -> warnings.add(name + ": " + warning));
-        files.computeIfAbsent(format.get(), _ -> new ArrayList<>()).add(name);
+        files.computeIfAbsent(format, _ -> new ArrayList<>()).add(name);
         if (files.size() > 1) {
             throw BenchException.badInput("the files are of different kinds, and could count one job twice: "
                     + files.entrySet().stream()
@@ -55,18 +86,18 @@ final class WorkloadReader {
 
     JobWorkload finish() {
         if (files.isEmpty()) {
-            throw BenchException.badInput(
-                    "found no collectives in " + Words.some(withoutCalls, 3, ", ") + ". " + HOW_TO_RECORD);
+            throw strays.refusal();
         }
-        if (!withoutCalls.isEmpty()) {
-            warnings.add("found no collectives in " + Words.some(withoutCalls, 3, ", "));
+        if (files.containsKey(Format.CSV)) {
+            strays.refuseBadWorkloads();
         }
+        warnings.addAll(strays.warnings());
         try {
             RankTrace trace = files.containsKey(Format.LOG) ? logs.finish() : lowest;
             JobWorkload workload = trace == null ? ofCsv() : ofTrace(trace);
             if (workload.totalBytes() == 0 && workload.rows().isEmpty()) {
                 throw BenchException.badInput(workload.source() + " has calls, but none of a known size: "
-                        + workload.leftOut().getFirst().reason() + ". " + HOW_TO_RECORD);
+                        + workload.leftOut().getFirst().reason() + ". " + StrayFiles.HOW_TO_RECORD);
             }
             return workload;
         } catch (ArithmeticException overflow) {
@@ -87,14 +118,22 @@ final class WorkloadReader {
             }
             Optional<Character> separator = file.csvSeparator();
             if (separator.isPresent()) {
-                WorkloadCsv.read(file.in(), separator.get())
-                        .forEach(row -> csvRows.merge(row.withCalls(0), row.calls(), Math::addExact));
+                addUp(name, WorkloadCsv.read(file.in(), separator.get()), own);
                 return Optional.of(Format.CSV);
             }
             return logs.read(name, file.in(), own) ? Optional.of(Format.LOG) : Optional.empty();
         } catch (ArithmeticException overflow) {
             throw tooManyBytes();
         }
+    }
+
+    /** Two steps of a job may well have the same rows, so a copy counts too. */
+    private void addUp(String name, List<Row> rows, List<String> own) {
+        String same = csvFiles.putIfAbsent(rows, name);
+        if (same != null) {
+            own.add("it has the same rows as " + same + ", and both count");
+        }
+        rows.forEach(row -> csvRows.merge(row.withCalls(0), row.calls(), Math::addExact));
     }
 
     private static Optional<RankTrace> readPickle(String name, TraceFile file, List<String> own) throws IOException {

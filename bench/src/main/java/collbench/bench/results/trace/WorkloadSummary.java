@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Where a workload's bytes go, what was left out and what was assumed, as lines for a person. */
@@ -51,6 +52,17 @@ public final class WorkloadSummary {
         }
         workload.assumptions().forEach(assumption -> lines.add("Assumed: " + assumption + "."));
         return lines;
+    }
+
+    /** The CSV has no place for the size of the job, so a group that had all its ranks becomes one of a fixed size. */
+    public static Optional<String> howToScaleTheCsv(JobWorkload workload) {
+        if (workload.rows().stream().noneMatch(workload::hasAllTracedRanks)) {
+            return Optional.empty();
+        }
+        return Optional.of("In the CSV, the trace's " + workload.ranks() + " ranks are a group of " + workload.ranks()
+                + ", whatever the number that you start. To run " + (workload.scales() ? "the" : "those")
+                + " rows on all ranks, empty their group_size and group_stride"
+                + (workload.scales() ? ", or keep four columns with cut -d, -f1-4." : "."));
     }
 
     /** Such as "in groups of 8", "in groups of 16, 8 apart" or "on all ranks". */

@@ -120,7 +120,7 @@ class DryRunTest {
                 ALL_GATHER;bf16;400;1;2;2\r
                 """, """
                 # by hand
-                calls,collective,bytes,type,group_stride,group_size,remark
+                calls,collective,bytes,type,groupstride,Group Size,remark
                 1,all_reduce,1024,float,,4,"a, b"
                 1,all_gather,400,bfloat16,2,2
                 1,all_reduce,1 KiB,float,1,4"""})
@@ -137,7 +137,18 @@ class DryRunTest {
             all_reduce,float,8         | calls is empty
             all_reduce,float,8,1,1     | must be at least 2
             all_reduce,float,8,1,,2    | needs a group_size
-            all_reduce,float,1.024K,1  | bytes
+            all_reduce,float,1.024K,1  | write the exact number of bytes
+            all_reduce,float,2.003 MiB,1 | write the exact number of bytes
+            all_reduce,float,"1,024K",1 | write the exact number of bytes
+            all_reduce,float,lots,1    | write it as 4096, 64K or 25M
+            all_reduce,float,4,096,2   | calls '096' has a leading zero
+            all_reduce,float,1,024,2   | thousands separator
+            all_reduce,float,64,1,002  | group_size '002' has a leading zero
+            all_reduce,float,-4,1      | must be more than 0
+            all_reduce,float,0,1       | must be more than 0
+            all_reduce,float,99999999999999999999,1 | is too large
+            all_reduce,float,8,99999999999999999999 | is too large
+            all_reduce,float,"64K,4    | a quote is not closed
             """)
     void aBadRowIsRefusedWithItsLine(String row, String cause) throws IOException {
         dryRun(HEADER + "broadcast,int8,1,1\n" + row).isRefused(2, "line 3", cause);
@@ -166,6 +177,47 @@ class DryRunTest {
                 .isEqualTo(bytes);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            all_reduce,float,64K,4                             | trace: the header is missing
+            op,type,bytes,calls/all_reduce,float,8,1           | trace: the header lacks the column collective
+            collective,bytes,calls/all_reduce,8,1              | trace: the header lacks the column type
+            collective type bytes calls/all_reduce float 8 1   | trace: the header has no commas
+            collective,type,bytes,calls,note/reduce,int8,1,1,"a/reduce,int8,2,1,b" | line 2, a quote is not closed
+            """)
+    void aCsvThatCannotBeReadLeadsWithItsFault(String lines, String cause) throws IOException {
+        assertThat(dryRun(lines.replace('/', '\n')).isRefused(2, cause).err()).doesNotContain("To record");
+    }
+
+    @Test
+    void aTraceWithEveryCallLeftOutIsRefused() throws IOException {
+        Outcome outcome = dryRun(line("Send", 8, 1)).isRefused(2, "nothing can be replayed");
+
+        assertThat(outcome.out()).isEmpty();
+        assertThat(outcome.err()).contains("Left out (100.0% of the bytes)");
+    }
+
+    @Test
+    void theCsvKeepsTheTracesGroupSizeAndIsToldHowToScale() throws IOException {
+        Outcome outcome = dryRun(line("AllReduce", 8, 0)).exits(0);
+
+        assertThat(outcome.out()).isEqualTo(HEADER + "all_reduce,float,32,1,4,1\n");
+        assertThat(outcome.err()).contains("To run the rows on all ranks", "cut -d, -f1-4");
+        assertThat(dryRun(Traces.log()).err())
+                .contains("To run those rows on all ranks")
+                .doesNotContain("cut -d");
+        assertThat(dryRun(Traces.CSV).err()).doesNotContain("To run");
+    }
+
+    @Test
+    void anExampleShowsItsArithmeticBesideAPlainCsv() {
+        Outcome outcome =
+                InProcess.bench("replay", "--dry-run", "example:data-parallel").exits(0);
+
+        assertThat(outcome.out()).startsWith(HEADER).doesNotContain("#");
+        assertThat(outcome.err()).contains("= 353501184 weights");
+    }
+
     private static String exchange(int... counts) {
         return IntStream.range(0, counts.length)
                 .mapToObj(peer -> line("Send", counts[peer], peer) + line("Recv", counts[peer], peer))
@@ -176,7 +228,7 @@ class DryRunTest {
         return "node:100:9 [0] NCCL INFO " + Traces.call(operation, count, 7, peer, "0xa0", 4) + "\n";
     }
 
-    private static byte[] gzip(byte[] plain) throws IOException {
+    static byte[] gzip(byte[] plain) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
             out.write(plain);

@@ -84,7 +84,7 @@ public final class Traces {
         return new Pickler().dumps(flight());
     }
 
-    private static Map<String, Object> flight() {
+    static Map<String, Object> flight() {
         return new TreeMap<>(Map.of(
                 "pg_config",
                 new TreeMap<>(Map.of(
@@ -99,7 +99,7 @@ public final class Traces {
                         entry("nccl:all_reduce", "0", 256, 256, "Float"))));
     }
 
-    private static Map<String, Object> entry(String name, String group, int input, int output, String type) {
+    static Map<String, Object> entry(String name, String group, int input, int output, String type) {
         return new TreeMap<>(Map.of(
                 "profiling_name", name,
                 "process_group", List.of(group, ""),
