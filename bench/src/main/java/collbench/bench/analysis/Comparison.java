@@ -40,7 +40,9 @@ public final class Comparison {
         for (List<Side> contest : contests) {
             SidePair pair = pair(contest.getFirst(), contest.getLast());
             (contest.getFirst().rankCounts().equals(contest.getLast().rankCounts()) ? gaps : acrossScales)
-                    .addAll(pair.gaps());
+                    .addAll(pair.gaps().stream()
+                            .filter(gap -> !gap.series().isPass() || haveOneWorkload(contest))
+                            .toList());
             pair.sensitivity().ifPresent(sensitivities::add);
         }
         grouping.fleets().forEach(fleet -> gaps.addAll(fleet.gaps()));
@@ -76,6 +78,19 @@ public final class Comparison {
     /** Empty where nothing was held against anything. */
     public Optional<Sensitivity> sensitivity() {
         return sensitivities.stream().reduce(Sensitivity::and);
+    }
+
+    /** The passes of different workloads are different work, whatever their bytes add up to. */
+    public boolean workloadsDiffer() {
+        return !haveOneWorkload(sides());
+    }
+
+    private static boolean haveOneWorkload(List<Side> some) {
+        return Passes.workloads(some.stream()
+                                .flatMap(side -> side.launches().stream())
+                                .toList())
+                        .size()
+                < 2;
     }
 
     /** Whether the question was which of several like nodes or runs is slow, and not which group is faster. */

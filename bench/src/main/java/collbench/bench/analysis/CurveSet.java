@@ -28,6 +28,9 @@ public record CurveSet(List<Curve> curves) {
 
     /** "all_reduce (float, sum, out of place)", without what the curves do not share. */
     public String title() {
+        if (isPass()) {
+            return "The whole pass (" + Passes.COLLECTIVE + ")";
+        }
         Series first = reference().series();
         Series shared = new Series(
                 first.collective(),
@@ -38,6 +41,16 @@ public record CurveSet(List<Curve> curves) {
                 first.inPlace(),
                 first.groups());
         return shared.toString();
+    }
+
+    public boolean isPass() {
+        return reference().series().isPass();
+    }
+
+    /** A replay has only the sizes of its workload, and so neither a latency nor a peak. */
+    public boolean isReplayed() {
+        return isPass()
+                || curves.stream().flatMap(curve -> curve.points().stream()).allMatch(point -> point.calls() != null);
     }
 
     /** Every size that some curve has, rising. */

@@ -26,8 +26,16 @@ import org.apache.commons.math3.stat.StatUtils;
  * The time of a workload on one side, read off its sweeps.
  *
  * @param timesUs of one call, for each of the workload's rows
+ * @param allRanks how many ranks the rows on all ranks were taken to have; empty if there is no such row
+ * @param mixtures what differs among launches that were used together
  */
-public record Estimate(String side, List<Double> timesUs, double passTimeUs, List<String> assumptions) {
+public record Estimate(
+        String side,
+        List<Double> timesUs,
+        double passTimeUs,
+        List<String> assumptions,
+        Set<Integer> allRanks,
+        List<String> mixtures) {
     /** A launch's curve that could stand for a row. */
     private record Source(RunGroup launch, Series series, List<Point> points) {}
 
@@ -39,6 +47,8 @@ public record Estimate(String side, List<Double> timesUs, double passTimeUs, Lis
     public static Estimate of(JobWorkload workload, Side side) {
         Set<String> assumptions = new LinkedHashSet<>();
         List<Double> timesUs = new ArrayList<>();
+        Set<Integer> allRanks = new TreeSet<>();
+        Set<RunGroup> used = new LinkedHashSet<>();
         double passTimeUs = 0;
         for (Row row : workload.rows()) {
             List<Source> sources = best(row, sources(row, side));
@@ -46,9 +56,16 @@ public record Estimate(String side, List<Double> timesUs, double passTimeUs, Lis
                     .mapToDouble(source -> timeUs(source.points, row.bytes()))
                     .toArray()));
             passTimeUs += (double) row.calls() * timesUs.getLast();
-            sources.forEach(source -> assume(row, source, assumptions));
+            for (Source source : sources) {
+                assume(row, source, assumptions);
+                used.add(source.launch);
+                if (row.groupSize() == Row.ALL_RANKS) {
+                    allRanks.add(groupSize(source));
+                }
+            }
         }
-        return new Estimate(side.name(), timesUs, passTimeUs, List.copyOf(assumptions));
+        return new Estimate(
+                side.name(), timesUs, passTimeUs, List.copyOf(assumptions), allRanks, Facts.mixedAmong(used));
     }
 
     private static List<Source> sources(Row row, Side side) {
@@ -67,6 +84,10 @@ public record Estimate(String side, List<Double> timesUs, double passTimeUs, Lis
                 }
             });
         }
+        if (row.groupSize() == Row.ALL_RANKS) {
+            // A replay's smaller groups say nothing of all its ranks.
+            all.removeIf(source -> source.series.groups() != null);
+        }
         Set<Integer> sizes = all.stream().map(Estimate::groupSize).collect(Collectors.toCollection(TreeSet::new));
         String what = name + " " + WorkloadSummary.groups(row.groupSize(), 1);
         String cannot = "cannot estimate " + what + " for " + side.name() + ": ";
@@ -74,14 +95,15 @@ public record Estimate(String side, List<Double> timesUs, double passTimeUs, Lis
             throw BenchException.badInput(cannot + "a log does not say how many ranks ran; give --ranks");
         }
         if (row.groupSize() == Row.ALL_RANKS && sizes.size() > 1) {
-            throw BenchException.badInput(cannot + "its sweeps have " + sizes + " ranks; give the row a group_size");
+            throw BenchException.badInput(
+                    cannot + "its sweeps have " + Words.and(sizes) + " ranks; give the row a group_size");
         }
         all.removeIf(source -> row.groupSize() != Row.ALL_RANKS && groupSize(source) != row.groupSize());
         if (all.isEmpty()) {
             throw BenchException.badInput(cannot
                     + (sizes.isEmpty()
-                            ? "it has no sound sweep of " + name
-                            : "its sweeps of that have " + sizes + " ranks")
+                            ? "it has no sound sweep of " + (row.groupSize() == Row.ALL_RANKS ? what : name)
+                            : "its sweeps of that have " + Words.and(sizes) + " ranks")
                     + "; --group NAME=PATH joins the sweeps of several collectives and rank counts");
         }
         List<Source> reaching = all.stream()
@@ -90,7 +112,7 @@ public record Estimate(String side, List<Double> timesUs, double passTimeUs, Lis
                 .toList();
         if (reaching.isEmpty()) {
             throw BenchException.badInput(cannot + "the workload has calls of " + Sizes.format(row.bytes())
-                    + ", beyond the sweep's "
+                    + ", beyond the " + (all.getFirst().points.getFirst().calls() == null ? "sweep's " : "replay's ")
                     + Words.span(
                             all.getFirst().points.stream().map(Point::bytes).toList())
                     + "; sweep that size too, or remove the row from the CSV that replay --dry-run prints");

@@ -1,13 +1,16 @@
 package collbench.bench.analysis;
 
 import collbench.bench.text.Words;
+import collbench.core.result.Network;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,6 +19,9 @@ final class Facts {
     private static final String LABEL = "label ";
     private static final int LONGEST_PHRASE = 48;
     private static final String OR = " or ";
+
+    private static final Set<String> OF_THE_SYSTEM =
+            Set.of(Setup.GPU, Setup.BACKEND, Setup.MEMORY, RunGroup.NETWORK, "transport");
 
     private Facts() {}
 
@@ -49,6 +55,32 @@ final class Facts {
                                 .toList()));
         facts.values().removeIf(values -> values.stream().allMatch(Setup.NOT_STATED::equals));
         return facts;
+    }
+
+    /**
+     * What differs among launches that are taken for one system, each as "network: shared_memory or tcp". Sweeps are
+     * joined for their different sizes and rank counts, so those do not count.
+     */
+    static List<String> mixedAmong(Collection<RunGroup> launches) {
+        List<Map<String, String>> all =
+                launches.stream().map(Facts::of).distinct().toList();
+        List<String> mixed = new ArrayList<>();
+        all.stream()
+                .flatMap(launch -> launch.keySet().stream())
+                .distinct()
+                .filter(name -> isSetting(name) || OF_THE_SYSTEM.contains(name))
+                .forEach(name -> {
+                    List<String> values = all.stream()
+                            .map(launch -> launch.getOrDefault(name, absent(name)))
+                            .filter(value -> !value.equals(Setup.NOT_STATED) && !value.equals(Network.UNKNOWN.label()))
+                            .distinct()
+                            .sorted()
+                            .toList();
+                    if (values.size() > 1) {
+                        mixed.add(name + ": " + Words.some(values, 3, OR));
+                    }
+                });
+        return mixed;
     }
 
     static boolean isLabel(String name) {

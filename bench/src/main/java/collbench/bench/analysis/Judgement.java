@@ -123,6 +123,9 @@ public record Judgement(
                         + remark(Remark.OtherNodeCount.class)
                                 .map(other ->
                                         ", by bus bandwidth against runs on " + Words.count(other.nodes(), "node"))
+                                .orElse("")
+                        + costliestRow()
+                                .map(loss -> "; a pass loses most in " + loss)
                                 .orElse("");
             default -> (findings.isEmpty() ? whyPassed() : firstFinding()) + whatWouldShow();
         };
@@ -203,6 +206,22 @@ public record Judgement(
             changes.add("new hosts: " + Words.some(newHosts));
         }
         return changes;
+    }
+
+    /** Empty unless a replay's whole pass has regressed. */
+    public Optional<RowLoss> costliestRow() {
+        return findings.stream().anyMatch(finding -> finding.series().isPass() && finding.isRegression())
+                ? RowLoss.largest(night, timeRatios)
+                : Optional.empty();
+    }
+
+    /** The message size at which to look for the cause of a regression. */
+    public Optional<Long> regressedBytes() {
+        return costliestRow()
+                .map(loss -> loss.row().bytes())
+                .or(() -> worstRegression()
+                        .filter(worst -> !worst.series().isPass())
+                        .map(SpeedChange::worstBytes));
     }
 
     public Optional<SpeedChange> worstRegression() {

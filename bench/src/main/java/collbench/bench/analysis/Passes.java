@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sums over a replay's rows. */
@@ -35,6 +36,16 @@ public final class Passes {
         });
     }
 
+    /** The digests of the workloads that these launches replayed, each with the name of its first source. */
+    public static Map<String, String> workloads(List<RunGroup> launches) {
+        Map<String, String> sources = new LinkedHashMap<>();
+        launches.stream()
+                .flatMap(launch -> launch.runs().stream())
+                .flatMap(run -> Stream.ofNullable(run.replay()))
+                .forEach(replay -> sources.putIfAbsent(replay.digest(), replay.source()));
+        return sources;
+    }
+
     /** Of all the row's calls. */
     public static double timeUs(Point row) {
         return (double) calls(row) * RunGroup.timeUs(row);
@@ -54,7 +65,7 @@ public final class Passes {
         return groups == null ? "on all ranks" : groups.toString();
     }
 
-    private static long calls(Point point) {
+    static long calls(Point point) {
         return Objects.requireNonNullElse(point.calls(), 0L);
     }
 }

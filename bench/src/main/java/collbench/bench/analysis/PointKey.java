@@ -1,7 +1,14 @@
 package collbench.bench.analysis;
 
+import collbench.core.Sizes;
+
 /** What makes a point of one night the same point as on another. */
 public record PointKey(Series series, long bytes) {
+    /** Such as " at 64 MiB". Nothing for a pass, which has no message size. */
+    public String sizeAfter(String word) {
+        return series.isPass() ? "" : word + Sizes.format(bytes);
+    }
+
     // Written out, as in Series.
     @Override
     public boolean equals(Object other) {

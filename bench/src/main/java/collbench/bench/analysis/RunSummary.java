@@ -34,6 +34,9 @@ public final class RunSummary {
     private final double[][] logs;
     private final double[] busbwGbS;
 
+    /** How often a pass makes each point's call. Empty unless this is a replay. */
+    private final long[] calls;
+
     /** For each retest that counts, figures in the order of {@link #logs}, with NaN where it measured none. */
     private final List<double[][]> retests;
 
@@ -67,6 +70,9 @@ public final class RunSummary {
         busbwGbS = new double[points.size()];
         Arrays.setAll(
                 busbwGbS, point -> Objects.requireNonNullElse(points.get(point).busbwGbS(), Double.NaN));
+        calls = points.stream().anyMatch(point -> point.calls() != null)
+                ? points.stream().mapToLong(Passes::calls).toArray()
+                : new long[0];
         failures = group.failures();
         wrongData = !failures.isEmpty() && group.hasWrongData();
         circumstances = group.circumstances();
@@ -95,6 +101,7 @@ public final class RunSummary {
         logs = shifted(night.logs, shifts);
         retests = night.retests.stream().map(retest -> shifted(retest, shifts)).toList();
         busbwGbS = night.busbwGbS;
+        calls = night.calls;
         ownStartTime = night.ownStartTime;
         arguments = night.arguments;
         retestsSetAside = night.retestsSetAside;
@@ -226,6 +233,15 @@ public final class RunSummary {
     public double figure(Metric metric, PointKey key) {
         int point = keys.indexOf(key);
         return point < 0 ? Double.NaN : Math.exp(logs(metric)[point]);
+    }
+
+    public boolean isReplay() {
+        return calls.length > 0;
+    }
+
+    /** 0 for a point that is no row of a replay. */
+    long calls(int point) {
+        return isReplay() ? calls[point] : 0;
     }
 
     public double busbwGbS(int point) {

@@ -44,6 +44,11 @@ public record Series(
                 .collect(Collectors.joining(", "));
     }
 
+    /** Whether this is a replay's whole pass. Its size is a sum, and that of no message. */
+    public boolean isPass() {
+        return collective.equals(Passes.COLLECTIVE);
+    }
+
     Series withPlacement(boolean newInPlace) {
         return new Series(collective, algorithm, type, op, root, newInPlace, groups);
     }

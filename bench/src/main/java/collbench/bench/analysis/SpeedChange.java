@@ -49,11 +49,14 @@ public record SpeedChange(
 
     /** "all_reduce 64 MiB to 512 MiB, 18% slower". */
     public String headline() {
-        return series.collective() + " " + Words.sizes(fromBytes, toBytes) + ", " + metric.subject
-                + Words.change(ratio);
+        return series.collective() + (series.isPass() ? "" : " " + Words.sizes(fromBytes, toBytes)) + ", "
+                + metric.subject + Words.change(ratio);
     }
 
     public String detail() {
+        if (series.isPass()) {
+            return evidence;
+        }
         return (bothPlacements ? series.detail("both placements") : series.detail()) + "; " + evidence;
     }
 
@@ -90,8 +93,10 @@ public record SpeedChange(
         PointKey key = night.keys().get(worst);
         double ratio = Math.exp(changes[worst]);
         double now = Math.exp(night.typicalLogs(metric)[worst]);
-        String evidence = "at " + Sizes.format(key.bytes()) + " from " + Words.plain(now / ratio) + " to "
-                + Words.plain(now) + (metric == Metric.STALLS ? " times the median" : " us");
+        String evidence = key.series().isPass()
+                ? "from " + Words.time(now / ratio) + " to " + Words.time(now)
+                : "at " + Sizes.format(key.bytes()) + " from " + Words.plain(now / ratio) + " to " + Words.plain(now)
+                        + (metric == Metric.STALLS ? " times the median" : " us");
         double busbwGbS = night.busbwGbS(worst) * night.timeUs(worst) / now;
         if (metric == Metric.TIME && Math.max(busbwGbS, busbwGbS * ratio) >= 1 && busbwGbS > 0) {
             evidence += ", busbw from " + Words.plain(busbwGbS * ratio) + " to " + Words.plain(busbwGbS) + " GB/s";

@@ -75,10 +75,12 @@ final class CompareCommand implements Callable<ExitStatus> {
         sides.forEach(side -> side.launches()
                 .forEach(launch -> launch.failures()
                         .forEach(failure -> warnings.add(ResultFiles.nameOf(launch.file()) + ": " + failure))));
+        List<Estimate> estimates =
+                sides.stream().map(side -> Estimate.of(job, side)).toList();
+        warnings.addAll(EstimateReport.unfairness(estimates));
         warnings.forEach(input::warn);
         warnings.addAll(leftOut);
-        EstimateReport report = new EstimateReport(
-                job, sides.stream().map(side -> Estimate.of(job, side)).toList(), warnings);
+        EstimateReport report = new EstimateReport(job, estimates, warnings);
         if (output.format() == ComparisonFormat.CSV) {
             report.caveats().forEach(input::warn);
         }

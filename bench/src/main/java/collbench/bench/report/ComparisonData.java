@@ -80,7 +80,7 @@ final class ComparisonData {
                         .putPOJO("slower_files", files(gap.slower())));
         comparison.sensitivity().ifPresent(seen -> {
             json.put("smallest_visible_ratio", seen.visible());
-            if (conclusion.answer() == Conclusion.Answer.CANNOT_TELL) {
+            if (conclusion.answer() == Conclusion.Answer.CANNOT_TELL && !comparison.workloadsDiffer()) {
                 json.put("runs_needed", seen.launchesNeeded());
             }
         });

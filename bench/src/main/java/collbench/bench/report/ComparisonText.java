@@ -53,11 +53,17 @@ final class ComparisonText {
 
     private static void describe(Comparison comparison, CurveSet set, Document document) {
         document.heading(set.title());
+        if (set.isPass()) {
+            document.table(Tables.passes(comparison, set));
+            return;
+        }
         if (set.curves().size() > 1 && !comparison.isFleet()) {
             document.paragraph("Lead: " + GapText.lead(set, comparison.gaps()));
         }
         document.items(GapText.some(comparison.gaps().stream().filter(set::has).toList(), MOST_GAPS_IN_A_SERIES));
-        document.table(Tables.summary(set));
+        if (!set.isReplayed()) {
+            document.table(Tables.summary(set));
+        }
         document.table(set.curves().size() > 2 ? Tables.ratios(comparison, set) : Tables.bySize(comparison, set));
     }
 }

@@ -35,17 +35,28 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
 
     static Conclusion of(Comparison comparison) {
         Optional<Sensitivity> sensitivity = comparison.sensitivity();
+        if (comparison.workloadsDiffer()) {
+            Answer ofRows = comparison.gaps().isEmpty() ? Answer.CANNOT_TELL : Answer.DIFFERENT;
+            return of(comparison, ofRows, PassText.differentWorkloads(comparison) + failedRuns(comparison));
+        }
         Answer answer = !comparison.gaps().isEmpty()
                 ? Answer.DIFFERENT
                 : sensitivity.filter(Sensitivity::isUseful).isPresent() ? Answer.NO_DIFFERENCE : Answer.CANNOT_TELL;
-        return new Conclusion(
+        return of(
+                comparison,
                 answer,
                 answer == Answer.DIFFERENT
                         ? GapText.headline(comparison.gaps().getFirst())
                         : sensitivity
                                         .map(seen -> withNoGap(comparison, seen))
                                         .orElseGet(() -> withNothingInCommon(comparison))
-                                + failedRuns(comparison),
+                                + failedRuns(comparison));
+    }
+
+    private static Conclusion of(Comparison comparison, Answer answer, String headline) {
+        return new Conclusion(
+                answer,
+                headline,
                 comparison.failures().stream()
                         .map(failure -> GapText.withHosts(failure.launch()) + ": " + failure.reason())
                         .toList(),

@@ -68,7 +68,7 @@ final class CurveSection implements Section {
                     id(input, set),
                     set.title() + (alone ? ", only " + set.reference().name() : ""),
                     likeTheFirst && cards.size() < OPEN_CARDS,
-                    blocks(input, set, cards.isEmpty())));
+                    blocks(input, set, sets.subList(0, cards.size()).stream().allMatch(CurveSet::isPass))));
         }
         return cards;
     }
@@ -97,12 +97,17 @@ final class CurveSection implements Section {
     private static List<Block> blocks(ReportInput input, CurveSet whole, boolean first) {
         Comparison comparison = input.comparison();
         CurveSet set = shown(comparison, whole);
+        if (set.isPass()) {
+            return List.of(Tables.passes(comparison, set));
+        }
         List<Block> blocks = new ArrayList<>(List.of(new Block.Charts(CurveCharts.of(input, set))));
         int leftOut = whole.curves().size() - set.curves().size();
         if (leftOut > 0) {
             blocks.add(new Block.Note("Not drawn: " + Words.count(leftOut, "line") + " with smaller gaps, or none."));
         }
-        blocks.add(Tables.summary(set));
+        if (!set.isReplayed()) {
+            blocks.add(Tables.summary(set));
+        }
         choices(set).ifPresent(blocks::add);
         if (set.curves().size() > 1 && !comparison.isFleet()) {
             blocks.add(new Block.Text("Lead: " + GapText.lead(whole, comparison.gaps()) + "."));

@@ -47,6 +47,26 @@ public record EstimateReport(JobWorkload workload, List<Estimate> estimates, Lis
                 .toList();
     }
 
+    /** What makes the estimates no like-for-like comparison, or one of them a blend. */
+    public static List<String> unfairness(List<Estimate> estimates) {
+        List<String> lines = new ArrayList<>();
+        if (estimates.stream()
+                        .flatMap(estimate -> estimate.allRanks().stream())
+                        .distinct()
+                        .count()
+                > 1) {
+            lines.add("not like for like: the rows on all ranks have "
+                    + estimates.stream()
+                            .map(estimate -> Words.and(estimate.allRanks()) + " ranks in " + estimate.side())
+                            .collect(Collectors.joining(", ")));
+        }
+        estimates.stream()
+                .filter(estimate -> !estimate.mixtures().isEmpty())
+                .forEach(estimate -> lines.add(estimate.side() + " mixes sweeps that differ in "
+                        + Words.some(estimate.mixtures(), 3, "; ") + "; give each kind a --group of its own"));
+        return lines;
+    }
+
     private String written(Document text) {
         text.paragraph("Estimate: one pass of " + workload.source() + " would take "
                 + estimates.stream()

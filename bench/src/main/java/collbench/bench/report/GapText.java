@@ -40,9 +40,9 @@ final class GapText {
 
     private static String headline(String subject, Gap gap) {
         boolean faster = gap.basis() == Gap.Basis.FASTER_THAN_PEERS;
-        return subject + " is " + size(gap.ratio().value()) + (faster ? " faster " : " slower ")
-                + sizes(gap.fromBytes(), gap.toBytes()) + " in " + gap.series().collective() + ", against "
-                + SharedBuffers.name(faster ? gap.slower() : gap.faster());
+        return subject + " is " + size(gap.ratio().value()) + (faster ? " faster" : " slower")
+                + (gap.series().isPass() ? "" : " " + sizes(gap.fromBytes(), gap.toBytes())) + " in "
+                + gap.series().collective() + ", against " + SharedBuffers.name(faster ? gap.slower() : gap.faster());
     }
 
     /** The headline, and then what backs it. */
@@ -55,7 +55,7 @@ final class GapText {
         String file = subject.files().size() == 1 && !subject.files().contains(ResultFiles.STANDARD_INPUT)
                 ? String.valueOf(subject.files().getFirst().getFileName())
                 : "";
-        return gap.series().detail() + "; interval " + interval(gap.ratio())
+        return (gap.series().isPass() ? "" : gap.series().detail() + "; ") + "interval " + interval(gap.ratio())
                 + (subject.name().contains(file) ? "" : "; " + file);
     }
 

@@ -57,7 +57,26 @@ final class Headlines {
         if (judged || (!input.verdicts().isEmpty() && !compared)) {
             return ofVerdicts();
         }
-        return compared ? ScalingSection.banner(input).orElseGet(this::ofComparison) : ofOneSide();
+        return compared ? ScalingSection.banner(input).orElseGet(() -> withPassesFirst(ofComparison())) : ofOneSide();
+    }
+
+    /** A failed run, or a slow node among its peers, matters more still and keeps the headline. */
+    private Banner withPassesFirst(Banner banner) {
+        Optional<String> headline = comparison.workloadsDiffer()
+                ? Optional.of(conclusion.headline())
+                : PassText.passes(comparison)
+                        .filter(set -> set.curves().size() > 1 && !comparison.isFleet())
+                        .map(PassText::times);
+        if (headline.isEmpty()
+                || !comparison.failures().isEmpty()
+                || headline.get().equals(banner.headline())) {
+            return banner;
+        }
+        List<Gap> gaps = withSlowRuns(comparison.gaps());
+        List<Item> items = gaps.isEmpty()
+                ? List.of(new Item(Kind.FINDING, banner.headline(), ""))
+                : gaps.stream().map(this::item).toList();
+        return new Banner(banner.tone(), headline.get(), Banner.FIRST_CARD, items, banner.notes());
     }
 
     private Banner ofVerdicts() {
@@ -131,17 +150,24 @@ final class Headlines {
                 .map(reason -> new Item(Kind.FINDING, reason, ""))
                 .toList();
         items.addAll(doubts);
+        String setup = input.launches().findFirst().orElseThrow().setup().toString();
+        Optional<String> pass = PassText.passes(comparison).map(PassText::times);
+        if (pass.isPresent()) {
+            items.add(new Item(Kind.FINDING, setup, ""));
+        }
         for (CurveSet set : input.mainSets()) {
+            if (set.isReplayed()) {
+                continue;
+            }
             String figures = set.curves().size() > 1
                     ? GapText.lead(set, comparison.gaps())
                     : "latency " + set.reference().latency() + "; bus bandwidth "
                             + set.reference().peakBandwidth();
             items.add(new Item(Kind.FINDING, set.title() + ": " + figures, CurveSection.id(input, set)));
         }
-        String setup = input.launches().findFirst().orElseThrow().setup().toString();
         return new Banner(
                 failed ? "bad" : doubts.isEmpty() ? "plain" : "unsure",
-                failed ? "Failed" : doubts.isEmpty() ? setup : "Cannot tell",
+                failed ? "Failed" : doubts.isEmpty() ? pass.orElse(setup) : "Cannot tell",
                 Banner.FIRST_CARD,
                 items,
                 List.of());

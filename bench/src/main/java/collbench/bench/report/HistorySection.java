@@ -16,7 +16,6 @@ import collbench.bench.report.Block.Line;
 import collbench.bench.report.Block.LineChart;
 import collbench.bench.report.Block.Mark;
 import collbench.bench.text.Words;
-import collbench.core.Sizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -61,7 +60,7 @@ final class HistorySection implements Section {
 
     private static LineChart chartOf(Metric metric, PointKey key, List<Judgement> nights, List<Mark> marks) {
         return chart(
-                Banner.capitalised(metric.title) + " at " + Sizes.format(key.bytes()) + ", run by run",
+                Banner.capitalised(metric.title) + key.sizeAfter(" at ") + ", run by run",
                 metric == Metric.STALLS ? "times" : "µs",
                 List.of(new Line(
                         key.series().toString(),
@@ -230,7 +229,7 @@ final class HistorySection implements Section {
         List<Line> lines = new ArrayList<>();
         for (PointKey key : keys) {
             lines.add(new Line(
-                    (collectivesDiffer ? key.series().collective() : key.series()) + ", " + Sizes.format(key.bytes()),
+                    (collectivesDiffer ? key.series().collective() : key.series()) + key.sizeAfter(", "),
                     lines.size(),
                     nights.stream().map(Judgement::night).mapToDouble(night -> {
                         int point = night.keys().indexOf(key);

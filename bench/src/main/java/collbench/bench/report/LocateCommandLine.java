@@ -28,9 +28,9 @@ final class LocateCommandLine {
 
     /** Empty without a regression. */
     static Optional<String> of(Judgement judgement) {
-        return judgement.worstRegression().map(worst -> {
+        return judgement.regressedBytes().map(bytes -> {
             RunSummary night = judgement.night();
-            String size = sizeArgument(worst.worstBytes());
+            String size = sizeArgument(bytes);
             return Stream.of(
                             launcher(night),
                             settings(night),

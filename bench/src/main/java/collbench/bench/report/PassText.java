@@ -1,17 +1,17 @@
 package collbench.bench.report;
 
 import collbench.bench.analysis.Comparison;
+import collbench.bench.analysis.Curve;
 import collbench.bench.analysis.CurveSet;
 import collbench.bench.analysis.Gap;
 import collbench.bench.analysis.Party;
 import collbench.bench.analysis.Passes;
 import collbench.bench.analysis.RunGroup;
 import collbench.bench.text.Words;
-import collbench.core.result.Replay;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** How long one pass of a replayed workload takes on each side of a comparison, and what makes the difference. */
 final class PassText {
@@ -19,26 +19,37 @@ final class PassText {
 
     /** Empty unless several sides have replayed one and the same workload to its end. */
     static Optional<String> of(Comparison comparison) {
-        return comparison.sets().stream()
-                .filter(set -> set.reference().series().collective().equals(Passes.COLLECTIVE)
-                        && set.curves().size() > 1)
-                .filter(set -> set.curves().stream()
-                                .flatMap(curve -> curve.source().runs().stream())
-                                .flatMap(run -> Stream.ofNullable(run.replay()))
-                                .map(Replay::digest)
-                                .distinct()
-                                .count()
-                        == 1)
-                .findFirst()
-                .map(set -> times(set) + " " + cause(comparison, set) + " " + ReplayTables.ALONE);
+        return passes(comparison)
+                .filter(set -> set.curves().size() > 1)
+                .map(set -> times(set) + ". " + cause(comparison, set) + " " + ReplayTables.ALONE);
     }
 
-    private static String times(CurveSet passes) {
+    /** Empty without a replay that came to its end, and where the workloads differ. */
+    static Optional<CurveSet> passes(Comparison comparison) {
+        return comparison.workloadsDiffer()
+                ? Optional.empty()
+                : comparison.sets().stream().filter(CurveSet::isPass).findFirst();
+    }
+
+    static String times(CurveSet passes) {
         return "One pass takes "
                 + Words.some(passes.curves().stream()
-                        .map(curve -> Words.time(RunGroup.timeUs(curve.points().getFirst())) + " in " + curve.name())
-                        .toList())
-                + ".";
+                        .map(curve -> time(curve) + (passes.curves().size() > 1 ? " in " + curve.name() : ""))
+                        .toList());
+    }
+
+    static String time(Curve pass) {
+        return Words.time(RunGroup.timeUs(pass.points().getFirst()));
+    }
+
+    /** Two files of one name may have other rows, which the digest shows. */
+    static String differentWorkloads(Comparison comparison) {
+        List<String> workloads = comparison.sides().stream()
+                .flatMap(side -> Passes.workloads(side.launches()).entrySet().stream()
+                        .map(workload ->
+                                side.name() + " replayed " + workload.getValue() + " (" + workload.getKey() + ")"))
+                .toList();
+        return "The workloads differ, so their passes cannot be compared: " + Words.some(workloads, 3, "; ");
     }
 
     private static String cause(Comparison comparison, CurveSet passes) {

@@ -53,6 +53,22 @@ final class Tables {
                         .toList());
     }
 
+    /** In place of the tables by size, since a pass has none. */
+    static Table passes(Comparison comparison, CurveSet set) {
+        boolean compared = set.curves().size() > 1 && !comparison.workloadsDiffer();
+        List<List<String>> rows = new ArrayList<>();
+        for (Curve curve : set.curves()) {
+            long bytes = curve.points().getFirst().bytes();
+            List<String> cells = new ArrayList<>(List.of(curve.name(), PassText.time(curve)));
+            if (compared) {
+                cells.add(speed(set.speedRatio(curve, bytes)));
+                cells.add(interval(comparison, set, curve, bytes));
+            }
+            rows.add(cells);
+        }
+        return new Table(compared ? List.of("", "time", "speed ratio", "interval") : List.of("", "time"), rows);
+    }
+
     /** Numbered, as {@link #ratios} refers to them. */
     static List<String> groups(Comparison comparison) {
         List<String> lines = new ArrayList<>();
@@ -141,13 +157,17 @@ final class Tables {
                 cells.add(speed(set.speedRatio(curve, bytes)));
             }
             if (!curve.source().equals(set.reference().source())) {
-                cells.add(comparison
-                        .speedRatio(set, curve, bytes)
-                        .map(ratio -> speed(ratio.low()) + " to " + speed(ratio.high()))
-                        .orElse("-"));
+                cells.add(interval(comparison, set, curve, bytes));
             }
         }
         return cells;
+    }
+
+    private static String interval(Comparison comparison, CurveSet set, Curve curve, long bytes) {
+        return comparison
+                .speedRatio(set, curve, bytes)
+                .map(ratio -> speed(ratio.low()) + " to " + speed(ratio.high()))
+                .orElse("-");
     }
 
     private static List<String> ownFigures(Curve curve, long bytes) {

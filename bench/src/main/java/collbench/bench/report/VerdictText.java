@@ -45,10 +45,12 @@ public final class VerdictText {
     }
 
     static List<String> notes(Judgement judgement) {
-        return judgement.remarks().stream().map(VerdictText::note).toList();
+        return judgement.remarks().stream()
+                .map(remark -> note(remark, judgement.night()))
+                .toList();
     }
 
-    private static String note(Remark remark) {
+    private static String note(Remark remark, RunSummary night) {
         return switch (remark) {
             case Acceptance acceptance -> acceptance.toString();
             case Remark.NoVerdict(String reason) -> reason;
@@ -69,7 +71,9 @@ public final class VerdictText {
                         + "; since " + Words.minute(time) + " the faster runs after them are the baseline";
             case Remark.Retested(int launches, List<Long> sizes, List<SpeedChange> flukes) ->
                 Words.count(launches, "retest") + " measured "
-                        + Words.some(sizes.stream().map(Sizes::format).toList())
+                        + (night.isReplay()
+                                ? "the whole workload"
+                                : Words.some(sizes.stream().map(Sizes::format).toList()))
                         + " again"
                         + (flukes.isEmpty()
                                 ? ""
@@ -87,8 +91,8 @@ public final class VerdictText {
     }
 
     private static String subject(SpeedChange alarm) {
-        return "the " + alarm.metric().title + " of " + alarm.series().collective() + " at "
-                + Words.sizes(alarm.fromBytes(), alarm.toBytes());
+        return "the " + alarm.metric().title + " of " + alarm.series().collective()
+                + (alarm.series().isPass() ? "" : " at " + Words.sizes(alarm.fromBytes(), alarm.toBytes()));
     }
 
     /** Empty where nothing has changed and there is nothing to explain, or no good run to hold this one against. */

@@ -2,6 +2,7 @@ package collbench.bench.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import collbench.core.result.Groups;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import collbench.core.result.Tail;
@@ -56,15 +57,18 @@ public final class HistogramLog {
         }
     }
 
+    /** Rows of a replay can differ in their groups alone. */
     private static String tag(Point point) {
+        Groups groups = point.groups();
         return String.join(
-                "/",
-                point.collective(),
-                point.algorithm(),
-                point.type(),
-                point.op(),
-                Integer.toString(point.root()),
-                Long.toString(point.bytes()),
-                point.inPlace() ? "in_place" : "out_of_place");
+                        "/",
+                        point.collective(),
+                        point.algorithm(),
+                        point.type(),
+                        point.op(),
+                        Integer.toString(point.root()),
+                        Long.toString(point.bytes()),
+                        point.inPlace() ? "in_place" : "out_of_place")
+                + (groups == null ? "" : "/" + groups.size() + "/" + groups.stride());
     }
 }

@@ -29,6 +29,9 @@ public final class ResultFiles {
     private static final int HEAD_BYTES = 4096;
     private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*(\\[\\s*)?\\{\\s*\"");
 
+    /** As text or Markdown. It has neither the set-up nor exact sizes. */
+    private static final Pattern REPLAY_TABLE = Pattern.compile("Collective[ |]+Type[ |]+Groups[ |]+Size[ |]+Calls");
+
     private ResultFiles() {}
 
     /**
@@ -84,7 +87,8 @@ public final class ResultFiles {
             if (head.isEmpty()) {
                 throw BenchException.badInput("it is empty");
             }
-            Optional<Character> separator = CsvTable.separator(head);
+            boolean replayTable = REPLAY_TABLE.matcher(head).find();
+            Optional<Character> separator = replayTable ? Optional.empty() : CsvTable.separator(head);
             List<RunResult> runs;
             if (JSON_START.matcher(head).lookingAt()) {
                 runs = JsonLogs.read(in, inFull);
@@ -94,7 +98,10 @@ public final class ResultFiles {
                 runs = TextLog.read(in);
             }
             if (runs.isEmpty()) {
-                throw BenchException.badInput(NO_RESULT);
+                throw BenchException.badInput(
+                        replayTable
+                                ? "it is the table that replay prints, which holds too little; give the JSON that replay saves with --output FILE.json"
+                                : NO_RESULT);
             }
             return runs;
         }

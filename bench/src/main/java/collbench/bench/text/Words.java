@@ -62,6 +62,10 @@ public final class Words {
         return MINUTE.format(time);
     }
 
+    public static String and(Collection<Integer> numbers) {
+        return numbers.stream().map(String::valueOf).collect(Collectors.joining(" and "));
+    }
+
     /** The first few items, and how many more there are. */
     public static String some(Collection<String> items) {
         return some(items, 8, ", ");
