@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +70,30 @@ class NightlyIT {
         assertThat(requireNonNull(retest.method()).maxBytes()).isEqualTo(4096);
         assertThat(csv).content().contains("4096");
         assertThat(cleared.out()).startsWith(checkAgain().exits(0).out());
+    }
+
+    /** Only the first launch is real, and its retests save it again with longer times. */
+    @Test
+    void aReplayRunsAndIsRetested() throws IOException {
+        Path workload =
+                Files.writeString(folder.resolve("w.csv"), "collective,type,bytes,calls\nall_reduce,float,1K,3\n");
+        List<String> replay = List.of("replay", workload.toString(), "--time-per-point", "10ms");
+        nightly(List.of("--launcher", MPIRUN), replay).await().exits(5);
+        RunResult.Builder run = Runs.copyOf(Outcome.result(folder.resolve("out/run.json")));
+        Path slow = MadeUp.save(run, folder.resolve("slow.json"));
+        forgetTonight();
+        run.passTimeUs = 1e-3;
+        fillHistory(run.build(), 1e-3);
+        String retest =
+                "echo \"$*\"; for output; do :; done; sed \"/time_us.: [0-9]/s/: /: $$/\" " + slow + " >\"$output\"";
+
+        Outcome outcome = nightly(List.of("--launcher", launcher(saves(slow), retest)), replay)
+                .await();
+
+        assertThat(outcome.exits(1).out()).contains("retests measured the whole workload again");
+        assertThat(folder.resolve("out/retest-1.log"))
+                .content()
+                .contains(".jar replay --tail-samples 1000 " + workload);
     }
 
     @Test
@@ -213,7 +238,11 @@ class NightlyIT {
         for (int night = 0; night < 5; night++) {
             RunResult.Builder run = Runs.copyOf(like);
             run.startTime = "2020-01-0" + (night + 1) + "T00:00:00Z";
-            run.points.replaceAll(point -> MadeUp.point(point.collective(), point.bytes(), timeUs));
+            run.points.replaceAll(point -> {
+                Point.Builder usual = new Point.Builder(MadeUp.point(point.collective(), point.bytes(), timeUs));
+                usual.calls = point.calls();
+                return usual.build();
+            });
             MadeUp.save(run, history.resolve(night + ".json"));
         }
     }
@@ -257,6 +286,13 @@ class NightlyIT {
     }
 
     private Running nightly(List<String> options, String... sweepOptions) throws IOException {
+        return nightly(
+                options,
+                Stream.concat(Stream.of(SWEEP.split(" ")), Stream.of(sweepOptions))
+                        .toList());
+    }
+
+    private Running nightly(List<String> options, List<String> measuring) throws IOException {
         ProcessBuilder script = new ProcessBuilder(
                 "../scripts/nightly",
                 "--history",
@@ -264,8 +300,8 @@ class NightlyIT {
                 "--out",
                 folder.resolve("out").toString());
         script.command().addAll(options);
-        script.command().addAll(List.of(("-- " + SWEEP).split(" ")));
-        script.command().addAll(List.of(sweepOptions));
+        script.command().add("--");
+        script.command().addAll(measuring);
         script.environment().put("COLLBENCH_JAR", Launch.JAR.toString());
         // The script starts many short-lived JVMs.
         script.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
