@@ -178,7 +178,7 @@ public final class Fleet {
     }
 
     private void addGaps(Party member, Series series, RatioEvidence evidence) {
-        for (SizeRange range : evidence.gaps()) {
+        for (IndexRange range : evidence.gaps()) {
             Ratio ratio = evidence.over(range);
             long fromBytes = evidence.sizes().get(range.from());
             long toBytes = evidence.sizes().get(range.to() - 1);

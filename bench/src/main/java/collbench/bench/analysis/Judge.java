@@ -217,7 +217,7 @@ public final class Judge {
 
     /** None after a retest that was set aside, since the same launcher would give another such. */
     private static List<Long> sizesToRetest(RunSummary night, IntPredicate isOpen) {
-        return night.retestsSetAside > 0 || night.retestCount() >= Retests.MOST ? List.of() : sizes(night, isOpen);
+        return night.retestsSetAside > 0 || night.retestCount() >= RetestRules.MOST ? List.of() : sizes(night, isOpen);
     }
 
     private static List<Long> sizes(RunSummary night, IntPredicate wanted) {

@@ -159,15 +159,15 @@ final class LaunchSpread {
         }
 
         @Override
-        public List<SizeRange> candidates() {
+        public List<IndexRange> candidates() {
             return lengths.stream()
                     .flatMap(length -> IntStream.rangeClosed(0, sizes.size() - length)
-                            .mapToObj(from -> new SizeRange(from, from + length)))
+                            .mapToObj(from -> new IndexRange(from, from + length)))
                     .toList();
         }
 
         @Override
-        public Ratio over(SizeRange range) {
+        public Ratio over(IndexRange range) {
             double scale = Math.sqrt(1.0 / firstSide + 1.0 / (launches - firstSide));
             double variance = variancesByLength
                     .computeIfAbsent(range.length(), length -> variances(trueSums, length))[range.from()];
@@ -178,12 +178,12 @@ final class LaunchSpread {
 
         @Override
         public double visible() {
-            double margin = over(new SizeRange(0, sizes.size())).margin();
+            double margin = over(new IndexRange(0, sizes.size())).margin();
             return Math.max(LEAST_GAP, margin) + NINE_IN_TEN * margin / limit;
         }
 
         /** Pooling understates the error where the side with fewer launches is the noisier one. */
-        private double welchError(SizeRange range) {
+        private double welchError(IndexRange range) {
             if (2 * firstSide == launches) {
                 return 0;
             }

@@ -14,30 +14,30 @@ interface RatioEvidence {
 
     List<Long> sizes();
 
-    Ratio over(SizeRange range);
+    Ratio over(IndexRange range);
 
     /** Where a gap may be found. The margins allow for looking at all of these. */
-    List<SizeRange> candidates();
+    List<IndexRange> candidates();
 
     /** The logarithm of a gap over all sizes that would have been found nine times in ten. */
     double visible();
 
     default Ratio at(int size) {
-        return over(new SizeRange(size, size + 1));
+        return over(new IndexRange(size, size + 1));
     }
 
     /** The gaps, none of which overlap. The one that is surely largest claims its sizes first. */
-    default List<SizeRange> gaps() {
+    default List<IndexRange> gaps() {
         boolean[] claimed = new boolean[sizes().size()];
-        List<SizeRange> gaps = new ArrayList<>();
-        List<SizeRange> clear = candidates().stream()
+        List<IndexRange> gaps = new ArrayList<>();
+        List<IndexRange> clear = candidates().stream()
                 .filter(this::isClear)
                 .sorted(Comparator.comparingDouble(range -> -over(range).certain()))
                 .toList();
-        for (SizeRange seed : clear) {
+        for (IndexRange seed : clear) {
             if (IntStream.range(seed.from(), seed.to()).noneMatch(size -> claimed[size])) {
-                SizeRange fitted = fitted(seed, claimed);
-                SizeRange gap = isClear(fitted) ? fitted : seed;
+                IndexRange fitted = fitted(seed, claimed);
+                IndexRange gap = isClear(fitted) ? fitted : seed;
                 Arrays.fill(claimed, gap.from(), gap.to(), true);
                 gaps.add(gap);
             }
@@ -45,13 +45,13 @@ interface RatioEvidence {
         return gaps;
     }
 
-    private boolean isClear(SizeRange range) {
+    private boolean isClear(IndexRange range) {
         Ratio ratio = over(range);
         return ratio.certain() > 0 && Math.abs(ratio.log()) >= LEAST_GAP;
     }
 
     /** A gap ends where less than half of it is left. */
-    private SizeRange fitted(SizeRange seed, boolean[] claimed) {
+    private IndexRange fitted(IndexRange seed, boolean[] claimed) {
         double whole = over(seed).log();
         IntPredicate belongs =
                 size -> size >= 0 && size < claimed.length && !claimed[size] && at(size).log() / whole >= 0.5;
@@ -69,6 +69,6 @@ interface RatioEvidence {
         while (belongs.test(to)) {
             to++;
         }
-        return new SizeRange(from, to);
+        return new IndexRange(from, to);
     }
 }

@@ -104,7 +104,7 @@ public final class RunGroup {
     }
 
     private static boolean isRetest(RunResult run) {
-        return run.labels().containsKey(Retests.LABEL);
+        return run.labels().containsKey(RetestRules.LABEL);
     }
 
     private static List<RunGroup> retestsAmong(Path file, List<RunResult> runs, List<String> match) {

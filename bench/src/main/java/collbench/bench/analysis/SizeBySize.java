@@ -38,7 +38,7 @@ record SizeBySize(List<Long> sizes, List<Ratio> ratios) implements RatioEvidence
     }
 
     @Override
-    public Ratio over(SizeRange range) {
+    public Ratio over(IndexRange range) {
         double log = 0;
         double margin = 0;
         for (Ratio ratio : ratios.subList(range.from(), range.to())) {
@@ -49,16 +49,16 @@ record SizeBySize(List<Long> sizes, List<Ratio> ratios) implements RatioEvidence
     }
 
     @Override
-    public List<SizeRange> candidates() {
-        List<SizeRange> candidates = new ArrayList<>();
+    public List<IndexRange> candidates() {
+        List<IndexRange> candidates = new ArrayList<>();
         for (int size = 0; size < ratios.size(); size++) {
             Ratio ratio = ratios.get(size);
             if (ratio.certain() > (ratios.size() == 1 ? 0 : HICCUP)) {
-                candidates.add(new SizeRange(size, size + 1));
+                candidates.add(new IndexRange(size, size + 1));
             }
             Ratio before = size == 0 ? null : ratios.get(size - 1);
             if (before != null && before.certain() > 0 && ratio.certain() > 0 && before.log() * ratio.log() > 0) {
-                candidates.add(new SizeRange(size - 1, size + 1));
+                candidates.add(new IndexRange(size - 1, size + 1));
             }
         }
         return candidates;

@@ -76,10 +76,10 @@ final class Trial {
         boolean[] open = new boolean[changes.length];
         List<Stretch> standing = new ArrayList<>();
         for (Stretch alarm : alarms) {
-            Retests.Outcome outcome = retested(alarm);
-            if (outcome != Retests.Outcome.CLEARED) {
+            RetestRules.Outcome outcome = retested(alarm);
+            if (outcome != RetestRules.Outcome.CLEARED) {
                 standing.add(alarm);
-                Arrays.fill(outcome == Retests.Outcome.OPEN ? open : confirmed, alarm.from(), alarm.to(), true);
+                Arrays.fill(outcome == RetestRules.Outcome.OPEN ? open : confirmed, alarm.from(), alarm.to(), true);
             }
         }
         boolean[] worse = flagged(standing, 1);
@@ -103,13 +103,13 @@ final class Trial {
                 Persistence.sum(persistenceBySize(worse).values()));
     }
 
-    private Retests.Outcome retested(Stretch alarm) {
+    private RetestRules.Outcome retested(Stretch alarm) {
         double[] again = retests.stream()
                 // A median of a few suspects is not that of the sweep.
                 .filter(launch -> !fit.isWholeSweep(alarm) || Robust.count(launch.each) >= Robust.count(changes))
                 .mapToDouble(launch -> absoluteChangeOf(alarm, launch))
                 .toArray();
-        return Retests.ofAlarm(alarm, absoluteChangeOf(alarm, tonight), again, leastChange(alarm));
+        return RetestRules.ofAlarm(alarm, absoluteChangeOf(alarm, tonight), again, leastChange(alarm));
     }
 
     /** Marks the sizes that look slow as open or, once the launches prove it, as worse and confirmed. */
@@ -122,11 +122,11 @@ final class Trial {
                 // A fault persists too, so no size is a witness of its own noise.
                 Persistence others =
                         all.minus(bySize.getOrDefault(fit.keys.get(point).bytes(), Persistence.NONE));
-                Retests.Outcome outcome = Retests.ofSuspicion(
+                RetestRules.Outcome outcome = RetestRules.ofSuspicion(
                         size, launches(point), others.share(), levels.get(point).preciseNights());
-                open[point] |= outcome == Retests.Outcome.OPEN;
-                confirmed[point] |= outcome == Retests.Outcome.CONFIRMED;
-                worse[point] |= outcome == Retests.Outcome.CONFIRMED;
+                open[point] |= outcome == RetestRules.Outcome.OPEN;
+                confirmed[point] |= outcome == RetestRules.Outcome.CONFIRMED;
+                worse[point] |= outcome == RetestRules.Outcome.CONFIRMED;
             }
         }
     }

@@ -3,7 +3,7 @@ package collbench.bench.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import collbench.bench.analysis.Judgement;
-import collbench.bench.analysis.Retests;
+import collbench.bench.analysis.RetestRules;
 import collbench.bench.analysis.RunSummary;
 import collbench.bench.engine.measure.SizeRange;
 import collbench.bench.results.AtomicFile;
@@ -90,13 +90,13 @@ final class RetestOptions {
             for (RunResult run : input.readSweeps(file)) {
                 RunResult.Builder retest = Runs.copyOf(run);
                 String owner = retest.labels.computeIfAbsent(
-                        Retests.LABEL, _ -> start.map(Instant::toString).orElse(""));
+                        RetestRules.LABEL, _ -> start.map(Instant::toString).orElse(""));
                 Flags.refuseIf(
                         start.isPresent() && !owner.equals(start.get().toString()),
                         "--retest " + file + " belongs to another run, of " + owner);
                 Flags.refuseIf(
                         start.isPresent()
-                                && !run.labels().containsKey(Retests.LABEL)
+                                && !run.labels().containsKey(RetestRules.LABEL)
                                 && run.startTime() != null
                                 && Instant.parse(run.startTime()).isBefore(start.get()),
                         "--retest " + file + " is of " + run.startTime()

@@ -80,7 +80,7 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
                         + thing.getValue().entrySet().stream()
                                 .map(value -> value.getKey() + " for " + Words.some(value.getValue(), 2, " and "))
                                 .collect(Collectors.joining("; ")));
-        return Stream.concat(unlike, SharedBuffers.warning(sets).stream()).toList();
+        return Stream.concat(unlike, SharedBufferNotes.warning(sets).stream()).toList();
     }
 
     private static Stream<String> unmeasured(Comparison comparison) {

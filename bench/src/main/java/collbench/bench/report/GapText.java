@@ -42,7 +42,8 @@ final class GapText {
         boolean faster = gap.basis() == Gap.Basis.FASTER_THAN_PEERS;
         return subject + " is " + size(gap.ratio().value()) + (faster ? " faster" : " slower")
                 + (gap.series().isPass() ? "" : " " + sizes(gap.fromBytes(), gap.toBytes())) + " in "
-                + gap.series().collective() + ", against " + SharedBuffers.name(faster ? gap.slower() : gap.faster());
+                + gap.series().collective() + ", against "
+                + SharedBufferNotes.name(faster ? gap.slower() : gap.faster());
     }
 
     /** The headline, and then what backs it. */
@@ -179,7 +180,7 @@ final class GapText {
                 .map(gap -> gap.slower().name())
                 .distinct()
                 .count();
-        return beaten == set.curves().size() - 1 ? SharedBuffers.name(fastest, bytes) + " leads" : "no clear lead";
+        return beaten == set.curves().size() - 1 ? SharedBufferNotes.name(fastest, bytes) + " leads" : "no clear lead";
     }
 
     private static String sizes(long fromBytes, long toBytes) {

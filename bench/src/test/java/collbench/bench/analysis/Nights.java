@@ -22,7 +22,7 @@ final class Nights {
             }
             RunResult.Builder retest = launch.get();
             retest.points.removeIf(point -> !suspects.contains(point.bytes()));
-            retest.labels.put(Retests.LABEL, night.time().toString());
+            retest.labels.put(RetestRules.LABEL, night.time().toString());
             launches.add(retest.build());
         }
     }

@@ -132,7 +132,7 @@ public final class Simulation {
             CheckStatus verdict = judge.judge(summary).verdict();
             count(UNKNOWN, verdict == CheckStatus.CANNOT_TELL);
             count(RETESTED, summary.retestCount() > 0);
-            count("sound: retests, of the most", summary.retestCount(), Retests.MOST);
+            count("sound: retests, of the most", summary.retestCount(), RetestRules.MOST);
             count(FALSE_ALARM, verdict.isBad());
             count("false improvement", verdict == CheckStatus.IMPROVEMENT);
         }

@@ -2,7 +2,7 @@ package collbench.bench.experiment.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import collbench.bench.analysis.Retests;
+import collbench.bench.analysis.RetestRules;
 import collbench.bench.engine.Experiment;
 import collbench.bench.engine.RankGroup;
 import collbench.bench.engine.Refusal;
@@ -55,7 +55,7 @@ public final class Replayer implements Experiment {
     @Override
     public boolean prepare(Session session, RunListener listener) {
         RankGroup world = session.world();
-        options.retestOf().ifPresent(night -> session.record(result -> result.labels.put(Retests.LABEL, night)));
+        options.retestOf().ifPresent(night -> session.record(result -> result.labels.put(RetestRules.LABEL, night)));
         world.agree(() -> {
             Selection.require(
                     session.selection().backend(),

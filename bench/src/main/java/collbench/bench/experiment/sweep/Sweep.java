@@ -1,6 +1,6 @@
 package collbench.bench.experiment.sweep;
 
-import collbench.bench.analysis.Retests;
+import collbench.bench.analysis.RetestRules;
 import collbench.bench.engine.Experiment;
 import collbench.bench.engine.RankGroup;
 import collbench.bench.engine.RunEvent;
@@ -60,7 +60,7 @@ public final class Sweep implements Experiment {
     public boolean prepare(Session session, RunListener listener) {
         RankGroup world = session.world();
         Method method = options.method();
-        options.retestOf().ifPresent(night -> session.record(result -> result.labels.put(Retests.LABEL, night)));
+        options.retestOf().ifPresent(night -> session.record(result -> result.labels.put(RetestRules.LABEL, night)));
         world.agree(() -> {
             Selection.require(session.selection().backend(), Backend.Feature.GRAPHS, method.graphLaunches() > 0, "-G");
             return Meter.cacheFlushes(world, method);

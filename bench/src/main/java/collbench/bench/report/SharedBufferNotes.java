@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code direct} wins with buffers that its rivals do not get, so no lead of it is told without them. */
-final class SharedBuffers {
+final class SharedBufferNotes {
     private static final String NOTE = "shared buffers";
     private static final String DIRECT = "direct";
     private static final String MENTION = " (with " + NOTE + ")";
 
-    private SharedBuffers() {}
+    private SharedBufferNotes() {}
 
     /** {@code auto} has them at the sizes where it picks {@code direct}. */
     static String name(Curve curve, long bytes) {
-        return curve.name() + (curve.at(bytes).filter(SharedBuffers::usedBy).isPresent() ? MENTION : "");
+        return curve.name() + (curve.at(bytes).filter(SharedBufferNotes::usedBy).isPresent() ? MENTION : "");
     }
 
     /** A party has only its name to go by; {@link #warning} covers the rest. */
@@ -29,9 +29,9 @@ final class SharedBuffers {
     /** Empty unless a curve with them stands beside one without. */
     static Optional<String> warning(List<CurveSet> sets) {
         List<String> names = sets.stream()
-                .filter(set -> !set.curves().stream().allMatch(SharedBuffers::usedBy))
+                .filter(set -> !set.curves().stream().allMatch(SharedBufferNotes::usedBy))
                 .flatMap(set -> set.curves().stream())
-                .filter(SharedBuffers::usedBy)
+                .filter(SharedBufferNotes::usedBy)
                 .map(Curve::name)
                 .distinct()
                 .toList();
@@ -42,7 +42,7 @@ final class SharedBuffers {
     }
 
     private static boolean usedBy(Curve curve) {
-        return curve.points().stream().anyMatch(SharedBuffers::usedBy);
+        return curve.points().stream().anyMatch(SharedBufferNotes::usedBy);
     }
 
     private static boolean usedBy(Point point) {

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * The rules by which more launches of one night settle a suspect. All figures are logarithms of ratios to the usual
  * value.
  */
-public final class Retests {
+public final class RetestRules {
     /** The label of a retest. Its value is the start time of the night that it belongs to. */
     public static final String LABEL = "retest_of";
 
@@ -36,7 +36,7 @@ public final class Retests {
         CONFIRMED
     }
 
-    private Retests() {}
+    private RetestRules() {}
 
     /** For an alarm of the first launch, which stands unless the retests speak against it. */
     static Outcome ofAlarm(Stretch stretch, double alarm, double[] retests, double leastChange) {
