@@ -35,6 +35,8 @@ class NightlyIT {
 
     @Test
     void theFirstNightIsRecordedAndAFlukeIsClearedByRealRetests() throws IOException {
+        // Open MPI 4's mpirun takes a last argument of java that contains "cp" for a class path flag.
+        folder = Files.createDirectory(folder.resolve("tcp"));
         Path csv = folder.resolve("night.csv");
         Path run = folder.resolve("out/run.json");
         assertThat(nightly(MPIRUN, "--output", csv.toString()).await().exits(5).out())
