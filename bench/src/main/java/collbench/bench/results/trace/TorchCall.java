@@ -37,10 +37,15 @@ record TorchCall(
             Pattern.compile("(?<=.)(?:into)?(?:tensor)?(?:coalesced|base|oop|barrier|single)?$|(?<=alltoall)v$");
     static final Set<String> NO_TRAFFIC = Set.of("wait", "init", "coalesced");
 
+    private static final Remembered<String> OPERATIONS = new Remembered<>(name -> VARIANT.matcher(
+                    Values.printable(name).toLowerCase(Locale.ROOT).replace("_", ""))
+            .replaceFirst(""));
+    private static final Remembered<Optional<Collective>> COLLECTIVES =
+            new Remembered<>(operation -> Collectives.find(operation).filter(Collectives.ALL::contains));
+
     /** One spelling for all of PyTorch's: {@code _allgather_base} and {@code all_gather_into_tensor} are {@code allgather}. */
     static String operation(String name) {
-        return VARIANT.matcher(Values.printable(name).toLowerCase(Locale.ROOT).replace("_", ""))
-                .replaceFirst("");
+        return OPERATIONS.of(name);
     }
 
     /** From a match of {@link #TITLE}, and the elements of each tensor. */
@@ -106,7 +111,7 @@ record TorchCall(
     }
 
     private Optional<Collective> collective() {
-        return Collectives.find(operation).filter(Collectives.ALL::contains);
+        return COLLECTIVES.of(operation);
     }
 
     private String label() {
