@@ -183,7 +183,6 @@ final class JobOptions {
         }
         Flags.refuseIf(
                 !List.of(Request.AUTO, "cuda").contains(named), "--cuda-binding does not go with --memory " + named);
-        Flags.refuseIf(backend.equalsIgnoreCase("rccl"), "--cuda-binding does not go with --backend rccl");
         return "cuda";
     }
 

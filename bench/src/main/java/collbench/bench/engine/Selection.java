@@ -100,16 +100,20 @@ public record Selection(Backend backend, MemoryProvider memory, BackendOptions o
     private static MemoryProvider memoryFor(Request request, Backend backend, List<MemoryProvider> wanted) {
         List<MemoryProvider> usable = usable(backend, wanted);
         if (usable.isEmpty()) {
-            String flag = request.options().memory().equals(Request.AUTO)
-                    ? "-g"
-                    : "--memory " + request.options().memory();
-            throw BenchException.badInput(flag + " does not go with the " + backend.label()
+            throw BenchException.badInput(flagForMemory(request.options()) + " does not go with the " + backend.label()
                     + " backend, which works on " + String.join(", ", backend.memories()) + " memory");
         }
         return usable.stream()
                 .filter(memory -> memory.unavailable().isEmpty())
                 .findFirst()
                 .orElseThrow(() -> noGpu(usable));
+    }
+
+    private static String flagForMemory(BackendOptions options) {
+        if (options.cudaBinding().isPresent()) {
+            return "--cuda-binding";
+        }
+        return options.memory().equals(Request.AUTO) ? "-g" : "--memory " + options.memory();
     }
 
     private static List<MemoryProvider> usable(Backend backend, List<MemoryProvider> wanted) {

@@ -42,7 +42,7 @@ class BadInputTest {
             --transport ib --backend mpi     | choose from ucx, ob1, ofi
             --binding jni                    | unknown binding 'jni'
             --cuda-binding jni               | unknown CUDA binding 'jni'; choose from jcuda, ffm
-            --cuda-binding ffm --backend rccl | --cuda-binding does not go with --backend rccl
+            --cuda-binding ffm --backend rccl | --cuda-binding does not go with the rccl backend
             --cuda-binding ffm --memory host | --cuda-binding does not go with --memory host
             --algorithm best                 | unknown algorithm 'best'
             --output run.txt                 | run.txt
