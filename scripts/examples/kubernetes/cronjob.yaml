@@ -2,7 +2,8 @@
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  name: collbench-nightly
+  # Under the MPIJob's name, it would count the launcher's Job as its own, and delete a failed night's Job at once.
+  name: collbench-nightly-submit
 spec:
   schedule: "30 2 * * *"
   timeZone: Etc/UTC
