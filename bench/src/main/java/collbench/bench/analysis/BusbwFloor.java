@@ -77,8 +77,8 @@ public record BusbwFloor(String collective, long bytes, double busbwGbS) {
 
     private boolean standsForTheSize(Point point) {
         long blocks = point.bytesPerRank() == 0 ? 1 : Math.ceilDiv(point.bytes(), point.bytesPerRank());
-        // An alltoallv rounds each share once more.
-        long roundingBytes = blocks > 1 ? 2 * 16 * blocks : 1;
+        // An alltoallv rounds each share once more. A single block is rounded to whole elements.
+        long roundingBytes = blocks > 1 ? 2 * 16 * blocks : Math.max(1, point.bytes() / Math.max(1, point.count()));
         return point.bytes() <= bytes && bytes - point.bytes() < Math.min(roundingBytes, Math.max(1, bytes / 2));
     }
 }

@@ -28,6 +28,14 @@ class BusbwFloorTest {
     }
 
     @Test
+    void aFloorAtAnOddSizeFindsTheRowOfItsWholeElements() {
+        List<Point> points = List.of(MadeUp.point("all_reduce", 1_000_000, 1));
+
+        assertThat(BusbwFloor.parse("all_reduce:1000003=1").miss(points)).isEmpty();
+        assertThat(BusbwFloor.parse("all_reduce:1000004=1").miss(points)).isPresent();
+    }
+
+    @Test
     void theSlowestPointOfTheSizeCounts() {
         List<Point> points = List.of(MadeUp.point("all_reduce", 1 << 20, 1), MadeUp.point("all_reduce", 1 << 20, 1e6));
 
