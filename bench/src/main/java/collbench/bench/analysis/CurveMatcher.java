@@ -68,9 +68,9 @@ final class CurveMatcher {
 
     private static Curve labelled(Curve curve, Curve reference) {
         String algorithm = curve.series().algorithm();
-        return algorithm.equals(reference.series().algorithm())
-                ? curve
-                : curve.named(curve.name() + " (" + algorithm + ")");
+        String label = " (" + algorithm + ")";
+        boolean named = curve.name().equals(algorithm) || curve.name().endsWith(label);
+        return named || algorithm.equals(reference.series().algorithm()) ? curve : curve.named(curve.name() + label);
     }
 
     private static int mismatch(Series first, Series second) {

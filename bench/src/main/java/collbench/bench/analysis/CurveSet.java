@@ -124,6 +124,9 @@ public record CurveSet(List<Curve> curves) {
         for (int i = 0; i < curves.size(); i++) {
             for (Curve second : curves.subList(i + 1, curves.size())) {
                 Curve first = curves.get(i);
+                if (!first.launches().equals(second.launches())) {
+                    continue;
+                }
                 List<Long> sizes = sizes().stream()
                         .filter(bytes -> first.timeUsAt(bytes) > 0 && second.timeUsAt(bytes) > 0)
                         .toList();

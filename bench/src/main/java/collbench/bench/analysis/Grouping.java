@@ -4,8 +4,10 @@ import collbench.bench.results.Runs;
 import collbench.bench.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Launches sorted into sides, and which of those are held against each other. */
 public final class Grouping {
@@ -24,6 +27,7 @@ public final class Grouping {
     public enum Basis {
         GIVEN,
         FACTS,
+        ALGORITHMS,
         HOSTS,
         FILES
     }
@@ -48,10 +52,12 @@ public final class Grouping {
      * has no such rival is what the user is asking about, and is divided by hosts or by files.
      */
     public static Grouping of(List<RunGroup> launches) {
-        List<List<RunGroup>> kinds = kinds(launches);
-        List<String> names = names(kinds);
+        List<Side> byFacts = named(kinds(launches), "");
+        List<Side> kinds = byFacts.stream()
+                .flatMap(kind -> byAlgorithms(kind, byFacts.size() > 1).stream())
+                .toList();
         List<Set<String>> collectives =
-                kinds.stream().map(Grouping::collectives).toList();
+                kinds.stream().map(kind -> collectives(kind.launches())).toList();
         long files = files(launches);
         Grouping grouping = new Grouping();
         List<Side> whole = new ArrayList<>();
@@ -62,14 +68,16 @@ public final class Grouping {
                             .filter(other -> !Collections.disjoint(own, other))
                             .count()
                     > 1;
-            boolean inEveryFile = files > 1 && files(kinds.get(i)) == files;
-            (hasRival && !inEveryFile ? whole : divided).add(new Side(names.get(i), kinds.get(i)));
+            boolean inEveryFile = files > 1 && files(kinds.get(i).launches()) == files;
+            (hasRival && !inEveryFile ? whole : divided).add(kinds.get(i));
         }
         grouping.addKinds(whole);
-        long measured = collectives.stream().filter(some -> !some.isEmpty()).count();
-        divided.forEach(kind -> grouping.addDivided(kind, measured > 1));
-        if (measured > 1) {
+        divided.forEach(kind -> grouping.addDivided(kind, measured(kinds) > 1));
+        if (measured(byFacts) > 1) {
             grouping.bases.add(Basis.FACTS);
+        }
+        if (kinds.size() > byFacts.size()) {
+            grouping.bases.add(Basis.ALGORITHMS);
         }
         return grouping;
     }
@@ -202,6 +210,27 @@ public final class Grouping {
         }
         // Something differs from node to node, such as a file's name in a setting.
         return kinds.size() > MOST_SIDES ? divided(launches, RunGroup::setup) : kinds;
+    }
+
+    /** Algorithms that were launched apart are rivals. Launches that share one, as where a run ended early, stay together. */
+    private static List<Side> byAlgorithms(Side kind, boolean amongKinds) {
+        List<List<RunGroup>> parts = divided(kind.launches(), RunGroup::algorithms);
+        boolean apart = areDisjoint(parts.stream().map(part -> part.getFirst().algorithms()));
+        if (!apart || areDisjoint(parts.stream().map(Grouping::collectives))) {
+            return List.of(kind);
+        }
+        return parts.stream()
+                .map(part -> {
+                    String algorithms = Words.some(part.getFirst().algorithms(), 2, "+");
+                    String name = amongKinds ? kind.name() + " (" + algorithms + ")" : algorithms;
+                    return new Side(
+                            algorithms.isEmpty() ? part.getFirst().file().toString() : name, part);
+                })
+                .toList();
+    }
+
+    private static boolean areDisjoint(Stream<? extends Collection<String>> sets) {
+        return sets.flatMap(Collection::stream).allMatch(new HashSet<>()::add);
     }
 
     private static List<Side> named(List<List<RunGroup>> parts, String suffix) {

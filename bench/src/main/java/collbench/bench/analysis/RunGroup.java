@@ -66,7 +66,7 @@ public final class RunGroup {
                 .toList();
     }
 
-    /** As {@link #merge}, but a run that repeats an earlier one's curves goes into a later group. */
+    /** As {@link #merge}, but a run that repeats an earlier one's curves, or is its rival, goes into a later group. */
     static List<RunGroup> split(Path file, List<RunResult> runs, List<String> match) {
         if (runs.size() == 1) {
             return merge(file, runs, match);
@@ -77,8 +77,12 @@ public final class RunGroup {
             List<List<RunResult>> rounds = new ArrayList<>();
             Map<List<Series>, Integer> repeats = new HashMap<>();
             for (RunResult run : same) {
-                int round = repeats.merge(
-                        run.points().stream().map(Series::of).distinct().toList(), 1, Integer::sum);
+                List<Series> series = seriesOf(run);
+                int round = repeats.merge(series, 1, Integer::sum);
+                while (round <= rounds.size()
+                        && rounds.get(round - 1).stream().anyMatch(other -> areRivals(run, other))) {
+                    round = repeats.merge(series, 1, Integer::sum);
+                }
                 if (rounds.size() < round) {
                     rounds.add(new ArrayList<>());
                 }
@@ -87,6 +91,19 @@ public final class RunGroup {
             rounds.forEach(round -> groups.add(new RunGroup(file, setup, round, retests)));
         });
         return groups;
+    }
+
+    private static List<Series> seriesOf(RunResult run) {
+        return run.points().stream().map(Series::of).distinct().toList();
+    }
+
+    /** Whether other processes measured one collective by other algorithms. */
+    private static boolean areRivals(RunResult one, RunResult other) {
+        return !one.devices().equals(other.devices())
+                && seriesOf(one).stream()
+                        .anyMatch(own -> seriesOf(other).stream()
+                                .anyMatch(its -> own.collective().equals(its.collective())
+                                        && !own.algorithm().equals(its.algorithm())));
     }
 
     /** Refuses runs of an unknown collective, which could be held against those of another. */
@@ -162,6 +179,15 @@ public final class RunGroup {
     /** Each curve's points by rising size. */
     public Map<Series, List<Point>> curves() {
         return curves;
+    }
+
+    /** Those of its curves, in the order of the alphabet. */
+    public List<String> algorithms() {
+        return curves.keySet().stream()
+                .map(Series::algorithm)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public List<Point> points() {

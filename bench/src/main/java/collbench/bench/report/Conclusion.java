@@ -133,6 +133,7 @@ record Conclusion(Answer answer, String headline, List<String> failures, List<St
                 .flatMap(basis -> switch (basis) {
                     case GIVEN -> Stream.empty();
                     case FACTS -> Stream.of("by set-up, versions and settings");
+                    case ALGORITHMS -> Stream.of("by algorithm");
                     case HOSTS -> Stream.of("by hosts");
                     case FILES -> Stream.of("by file");
                 })

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 final class GapText {
     private static final int HOSTS_SHOWN = 4;
     private static final int MOST_SPANS = 5;
+    private static final int MOST_LEADERS = 3;
     private static final int MOST_FURTHER_COLLECTIVES = 10;
 
     private GapText() {}
@@ -173,14 +175,27 @@ final class GapText {
         return party.name() + (named ? "" : " (" + Words.some(party.hosts(), HOSTS_SHOWN, ", ") + ")");
     }
 
+    /** The fastest may tie with each other, as {@code auto} does with the algorithm that it picks. */
     private static String leader(CurveSet set, List<Gap> gaps, long bytes) {
-        Curve fastest = Collections.min(set.curves(), Comparator.comparingDouble(curve -> curve.timeUsAt(bytes)));
-        long beaten = gaps.stream()
-                .filter(gap -> gap.covers(bytes) && gap.faster().name().equals(fastest.name()))
-                .map(gap -> gap.slower().name())
-                .distinct()
-                .count();
-        return beaten == set.curves().size() - 1 ? SharedBufferNotes.name(fastest, bytes) + " leads" : "no clear lead";
+        List<Curve> ranked = set.curves().stream()
+                .sorted(Comparator.comparingDouble(curve -> curve.timeUsAt(bytes)))
+                .toList();
+        Set<List<String>> wins = gaps.stream()
+                .filter(gap -> gap.covers(bytes))
+                .map(gap -> List.of(gap.faster().name(), gap.slower().name()))
+                .collect(Collectors.toSet());
+        for (int count = 1; count <= MOST_LEADERS && count < Math.max(2, ranked.size()); count++) {
+            List<Curve> rest = ranked.subList(count, ranked.size());
+            if (ranked.subList(0, count).stream()
+                    .allMatch(one ->
+                            rest.stream().allMatch(other -> wins.contains(List.of(one.name(), other.name()))))) {
+                return set.curves().stream()
+                        .filter(Predicate.not(rest::contains))
+                        .map(curve -> SharedBufferNotes.name(curve, bytes))
+                        .collect(Collectors.joining(" and ", "", count == 1 ? " leads" : " lead"));
+            }
+        }
+        return "no clear lead";
     }
 
     private static String sizes(long fromBytes, long toBytes) {

@@ -193,7 +193,7 @@ final class Headlines {
                                         .flatMap(party -> party.files().stream())
                                         .flatMap(file -> launchesByFile.getOrDefault(file, List.of()).stream())
                                         .filter(launch -> !launch.curves().isEmpty())
-                                        .map(RunGroup::setup)
+                                        .map(launch -> List.of(launch.setup(), launch.algorithms()))
                                         .distinct()
                                         .count()
                                 == 1);

@@ -18,8 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
@@ -117,6 +119,44 @@ class CompareCommandTest {
         assertThat(words(first, onHost("tcp", 12))).startsWith("tcp (node0, node1) is 12× slower from 64 B to 1 GiB");
         assertThat(json(run("a", _ -> 1), run("b", _ -> 1.12)).get("answer").asText())
                 .isEqualTo("cannot_tell");
+    }
+
+    @Test
+    void algorithmsThatWereLaunchedApartAreJudgedByTheNoiseOfLaunches() throws IOException {
+        Path ring = launch("r", Map.of("ring", 1.0));
+        Path staged = launch("s", Map.of("staged", 3.0));
+
+        assertThat(words(ring, staged))
+                .startsWith("Cannot tell: with one run of a side")
+                .contains("grouped by algorithm");
+        assertThat(json("--group", "both=" + ring, staged).get("gaps")).isEmpty();
+
+        for (int i = 0; i < 4; i++) {
+            launch("r" + i, Map.of("ring", 1.0));
+            launch("s" + i, Map.of("staged", 3.0));
+        }
+        assertThat(words(folder))
+                .startsWith("staged (node0, node1) is 3× slower from 64 B to 1 GiB")
+                .contains("Lead: ring leads from 64 B to 1 GiB");
+        assertThat(json(folder).get("groups").findValuesAsText("runs")).containsExactly("5", "5");
+    }
+
+    @Test
+    void oneFileDoesNotMakeOneLaunchOfTwo() {
+        RunResult.Builder staged = by(Map.of("staged", 3.0));
+        staged.devices.replaceAll(rank -> new RankInfo(rank.rank(), 0, 77, rank.host(), rank.device(), "", "Test GPU"));
+        Path both = folder.resolve("both.json");
+        AtomicFile.write(
+                both, out -> ResultJson.write(List.of(by(Map.of("ring", 1.0)).build(), staged.build()), out));
+
+        assertThat(words(both)).startsWith("Cannot tell: with one run of a side");
+    }
+
+    @Test
+    void algorithmsThatTieAheadOfTheRestLeadTogether() {
+        Path all = launch("all", Map.of("library", 3.0, "ring", 1.0, "auto", 1.0));
+
+        assertThat(words("--group", "all=" + all)).contains("Lead: auto and ring lead from 64 B to 1 GiB");
     }
 
     @Test
@@ -512,6 +552,26 @@ class CompareCommandTest {
         RunResult.Builder run = MadeUp.night(0, _ -> factor);
         run.memory = "host";
         return MadeUp.save(run, folder.resolve(name));
+    }
+
+    private Path launch(String name, Map<String, Double> factors) {
+        return MadeUp.save(by(factors), folder.resolve(name));
+    }
+
+    /** On host memory, with each algorithm at so many times the usual time. */
+    private RunResult.Builder by(Map<String, Double> factors) {
+        RunResult.Builder run = MadeUp.night(0, _ -> 1);
+        run.memory = "host";
+        run.points.clear();
+        new TreeMap<>(factors)
+                .forEach((algorithm, factor) -> MadeUp.night(0, scattered(_ -> factor))
+                        .points
+                        .forEach(point -> {
+                            Point.Builder ours = new Point.Builder(point);
+                            ours.algorithm = algorithm;
+                            run.points.add(ours.build());
+                        }));
+        return run;
     }
 
     private Path onGpu(String name, String model, int firstNode, double factor) {
