@@ -3,6 +3,7 @@ package collbench.bench.engine.lifecycle;
 import collbench.bench.engine.Records;
 import collbench.bench.engine.measure.Meter;
 import collbench.bench.engine.timing.Jmh;
+import collbench.bench.engine.watch.Watchdog;
 import collbench.core.Sizes;
 import collbench.core.backend.NativeCall;
 import java.util.Locale;
@@ -21,6 +22,9 @@ final class Preloading {
     }
 
     private static void run() {
+        // The JDK's own libraries first. While MPI loads its components, any other use of the loader has to wait.
+        Jmh.loadLibraries();
+        Watchdog.preload();
         Records.preload();
         NativeCall.preload();
         String _ = String.format(Locale.ROOT, "%8.2f %8d %8s", 1.0, 1, Sizes.format(1));

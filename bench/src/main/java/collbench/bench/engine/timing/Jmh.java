@@ -1,5 +1,6 @@
 package collbench.bench.engine.timing;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,12 @@ public final class Jmh {
     }
 
     private Jmh() {}
+
+    /** Links the native code that a run calls. */
+    public static void loadLibraries() {
+        var _ = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        new JvmActivity().begin();
+    }
 
     /** Does what is slow about JMH's first run. */
     public static void preload() {

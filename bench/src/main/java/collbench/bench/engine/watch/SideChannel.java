@@ -49,6 +49,15 @@ final class SideChannel {
         this.key = key;
     }
 
+    static void preload() {
+        try (DatagramChannel _ = DatagramChannel.open(StandardProtocolFamily.INET);
+                Selector _ = Selector.open()) {
+            var _ = Inet4Address.ofLiteral("127.0.0.1");
+        } catch (IOException forbidden) {
+            // Then open gives none.
+        }
+    }
+
     /** Every process calls it together. It is empty where this one may not open a socket. */
     static Optional<SideChannel> open(Job processes) {
         Job node = processes.node();

@@ -102,6 +102,11 @@ public final class Watchdog {
         identify(process, processes);
     }
 
+    /** Does what is slow about opening the first socket. */
+    public static void preload() {
+        SideChannel.preload();
+    }
+
     /** Gives this process its place in the job. */
     public void identify(int member, int size) {
         process = member;
