@@ -10,6 +10,7 @@ import collbench.core.collective.Call;
 import collbench.core.collective.Workload;
 import collbench.core.result.Method;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The send and the receive buffer of each of a worker's ranks. */
@@ -51,23 +52,28 @@ public final class Buffers implements AutoCloseable {
     /** The workload on these buffers, rotating through as many slots as fit and as {@code operations} would use. */
     public List<Call> calls(Communicator communicator, Workload work, long operations) {
         int slots = Math.clamp(Math.min(operations, windowBytes / Math.max(1, work.bytes())), 1, Integer.MAX_VALUE);
-        return callsFrom(0, communicator, work, slots);
+        return callsFrom(address -> address, communicator, work, slots);
+    }
+
+    /** The workload at the first multiple of {@code alignmentBytes} in each buffer, which must have so many extra bytes. */
+    public List<Call> alignedCalls(Communicator communicator, Workload work, long alignmentBytes) {
+        return callsFrom(address -> Math.ceilDiv(address, alignmentBytes) * alignmentBytes, communicator, work, 1);
     }
 
     /** The workload at the second position of a rotating tensor. */
     List<Call> farCalls(Communicator communicator, Workload work) {
-        return callsFrom(RotatingTensor.DISTANCE_BYTES, communicator, work, 1);
+        return callsFrom(address -> address + RotatingTensor.DISTANCE_BYTES, communicator, work, 1);
     }
 
-    private List<Call> callsFrom(long startBytes, Communicator communicator, Workload work, int slots) {
-        long offsetBytes = startBytes + (long) unalignElements * work.type().bytes();
+    private List<Call> callsFrom(LongUnaryOperator start, Communicator communicator, Workload work, int slots) {
+        long offsetBytes = (long) unalignElements * work.type().bytes();
         return IntStream.range(0, send.size())
                 .mapToObj(local -> algorithm.call(
                         communicator,
                         work,
                         local,
-                        send.get(local).address() + offsetBytes,
-                        receive.get(local).address() + offsetBytes,
+                        start.applyAsLong(send.get(local).address()) + offsetBytes,
+                        start.applyAsLong(receive.get(local).address()) + offsetBytes,
                         slots))
                 .toList();
     }

@@ -48,6 +48,12 @@ final class LibraryTestbed implements Testbed {
         void wrongData(Candidate candidate, String text);
     }
 
+    /**
+     * What one page table maps. Ranks that read another's memory queue for its lock, and a program's short message lies under
+     * one table. A large buffer often starts just before the end of one, where such readers would seem twice as fast.
+     */
+    static final long PAGE_TABLE_BYTES = 2 << 20;
+
     private static final int EACH_CALL_ALONE = 3;
     static final long BATCH_NS = 1_000_000;
     private static final int MOST_ITERATIONS = 200;
@@ -290,7 +296,7 @@ final class LibraryTestbed implements Testbed {
     }
 
     private List<Call> calls(Candidate candidate, Workload work) {
-        return buffers.calls(communicator(candidate), work, 1);
+        return buffers.alignedCalls(communicator(candidate), work, PAGE_TABLE_BYTES);
     }
 
     private Operation prepare(Candidate candidate, Workload work) {

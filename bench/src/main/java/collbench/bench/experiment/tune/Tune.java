@@ -109,7 +109,7 @@ public final class Tune implements Experiment {
                 hosts,
                 tasks,
                 hasRules,
-                new Buffers(world, Algorithms.LIBRARY, capacity.sizes().getLast(), 0));
+                new Buffers(world, Algorithms.LIBRARY, capacity.sizes().getLast(), 0, LibraryTestbed.PAGE_TABLE_BYTES));
         record(session, Map.of());
         return false;
     }
