@@ -75,7 +75,7 @@ enum TunedCollective {
         return number <= names.size() ? names.get(number - 1) : "algorithm_" + number;
     }
 
-    /** Each of the first so many algorithms, and those that can cut a message into segments with two sizes of them. */
+    /** Each of the first so many algorithms, and those that can cut a message into segments with several sizes of them. */
     List<TunedAlgorithm> candidates(int algorithms) {
         return IntStream.rangeClosed(1, algorithms)
                 .boxed()
@@ -107,8 +107,8 @@ enum TunedCollective {
         if (!segments(number)) {
             return Stream.of(0);
         }
-        // Without segments, the segmented ring is the plain one.
-        return this == ALLREDUCE ? Stream.of(128 << 10, 1 << 20) : Stream.of(0, 16 << 10, 128 << 10);
+        // Without segments, the segmented ring is the plain one. UCX sends 8 KiB through shared memory in one piece.
+        return this == ALLREDUCE ? Stream.of(128 << 10, 1 << 20) : Stream.of(0, 8 << 10, 64 << 10, 256 << 10);
     }
 
     private String algorithms() {

@@ -67,7 +67,7 @@ final class TuneCommand extends MeasuringCommand {
             names = "--exclude",
             paramLabel = "CANDIDATE",
             split = ",",
-            description = "Leave out candidates, such as pipeline, 16K or broadcast:pipeline/16K. Repeatable.")
+            description = "Leave out candidates, such as pipeline, 64K or broadcast:pipeline/64K. Repeatable.")
     private List<String> excluded = new ArrayList<>();
 
     @Option(

@@ -183,7 +183,7 @@ final class TunePlan {
         }
     }
 
-    /** A word may be any whole parts of the label: {@code pipeline}, {@code 16K} or {@code pipeline/16K}. */
+    /** A word may be any whole parts of the label: {@code pipeline}, {@code 64K} or {@code pipeline/64K}. */
     private static boolean matches(String word, Target target, Candidate candidate) {
         String prefix = target.label() + ":";
         String parts = word.startsWith(prefix) ? word.substring(prefix.length()) : word;
