@@ -4,6 +4,7 @@
  */
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { VECTOR_BYTES = 32, LINE_BYTES = 64, AHEAD_BYTES = 2048 };
 
@@ -63,6 +64,38 @@ typedef long long words __attribute__((vector_size(VECTOR_BYTES), aligned(1), ma
     STORE_ALL(type, count, targets - streamed, targets, STORE_STREAMED)                                                \
   }
 
+/* The sum of one claimed source. The general loop is short of registers, and keeps fewer lines on their way. */
+FOR_EACH_PROCESSOR static void copy_claiming(char *to, const char *from, int64_t bytes, bool streams) {
+  enum { REACH = AHEAD_BYTES / 2 };
+  for (int64_t ahead = 0; ahead < REACH && ahead < bytes; ahead += LINE_BYTES) {
+    PREFETCH_TO_WRITE(from + ahead);
+  }
+  int64_t at = streams && bytes >= LINE_BYTES ? -(uintptr_t)to % LINE_BYTES : 0;
+  memmove(to, from, at);
+  for (; at + LINE_BYTES <= bytes; at += LINE_BYTES) {
+    if (at + REACH < bytes) {
+      PREFETCH_TO_WRITE(from + at + REACH);
+    }
+    words low = ((const words *)(from + at))[0], high = ((const words *)(from + at))[1];
+    if (streams) {
+      STREAM(to + at, low);
+      STREAM(to + at + VECTOR_BYTES, high);
+    } else {
+      PLAIN((words *)(to + at), low);
+      PLAIN((words *)(to + at + VECTOR_BYTES), high);
+    }
+  }
+  if (streams) {
+    END_STREAM();
+  }
+  memmove(to + at, from + at, bytes - at);
+}
+
+/* A core has room for few claims at once, so the sources share it. */
+static inline int64_t reach_of_claims(int64_t sources) {
+  return sources <= 2 ? AHEAD_BYTES / 2 : sources <= 4 ? AHEAD_BYTES / 4 : AHEAD_BYTES / 8;
+}
+
 /*
  * Adds up the sources, in their order, and writes the sum to every target. The table holds the sources and then the
  * targets; `from` and `to` are added to them. A target may be a source. The last so many targets are `streamed`, and
@@ -74,7 +107,7 @@ typedef long long words __attribute__((vector_size(VECTOR_BYTES), aligned(1), ma
   PROCESSORS static void sum_##name(char *const *table, int64_t sources, int64_t targets, int64_t bytes, int64_t from, \
                                     int64_t to, int64_t streamed, bool claims, bool early) {                           \
     typedef element vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));                          \
-    int64_t at = 0, reach = claims ? AHEAD_BYTES / 2 : AHEAD_BYTES;                                                    \
+    int64_t at = 0, reach = claims ? reach_of_claims(sources) : AHEAD_BYTES;                                           \
     for (int64_t ahead = 0; early && ahead < reach && ahead < bytes; ahead += LINE_BYTES) {                            \
       for (int64_t i = 0; i < sources; i++) {                                                                          \
         PREFETCH(table[i], 1)                                                                                          \
@@ -92,7 +125,11 @@ typedef long long words __attribute__((vector_size(VECTOR_BYTES), aligned(1), ma
   }                                                                                                                    \
   void collbench_sum_##name(char *const *table, int64_t sources, int64_t targets, int64_t bytes, int64_t from,         \
                             int64_t to, int64_t streamed, bool claims, bool early) {                                   \
-    sum_##name(table, sources, targets, bytes, from, to, streamed, claims, early);                                     \
+    if (claims && sources == 1 && targets == 1) {                                                                      \
+      copy_claiming(table[1] + to, table[0] + from, bytes, streamed > 0);                                              \
+    } else {                                                                                                           \
+      sum_##name(table, sources, targets, bytes, from, to, streamed, claims, early);                                   \
+    }                                                                                                                  \
   }
 
 #define PLUS(a, b) ((a) + (b))

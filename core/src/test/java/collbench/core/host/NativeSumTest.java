@@ -27,7 +27,7 @@ class NativeSumTest {
         SplittableRandom random = new SplittableRandom(type.label().hashCode());
         int width = type.bytes();
         int elements = BUFFERS * BUFFER_BYTES / width;
-        for (int trial = 0; trial < 60; trial++) {
+        for (int trial = 0; trial < 120; trial++) {
             List<MemorySegment> copies = Stream.generate(() -> Arena.ofAuto().allocate((long) elements * width, 64))
                     .limit(2)
                     .toList();
@@ -40,16 +40,21 @@ class NativeSumTest {
             long[] buffers = IntStream.range(0, BUFFERS)
                     .mapToLong(i -> (long) i * BUFFER_BYTES + (alike ? 0 : i * width))
                     .toArray();
-            long[] sources =
-                    LongStream.of(buffers).limit(1 + random.nextInt(BUFFERS)).toArray();
-            long[] targets =
-                    LongStream.of(buffers).skip(random.nextInt(BUFFERS)).toArray();
+            boolean copy = trial % 2 == 0;
+            long[] sources = LongStream.of(buffers)
+                    .limit(copy ? 1 : 1 + random.nextInt(BUFFERS))
+                    .toArray();
+            long[] targets = LongStream.of(buffers)
+                    .skip(copy ? BUFFERS - 1 : random.nextInt(BUFFERS))
+                    .toArray();
             long shift = (long) width * random.nextInt(64 / width);
             long count = random.nextInt((trial % 3 == 0 ? 130 : BUFFER_BYTES - 128) / width);
 
-            NativeSum.of(type, ReduceOp.SUM, sources, targets, random.nextBoolean())
-                    .orElseThrow()
-                    .run(count * width, actual.address() + shift, actual.address() + shift);
+            NativeSum sum = NativeSum.of(type, ReduceOp.SUM, sources, targets, random.nextBoolean())
+                    .orElseThrow();
+            sum.claimSources(random.nextBoolean());
+            sum.fetchEarly(random.nextBoolean());
+            sum.run(count * width, actual.address() + shift, actual.address() + shift);
 
             new HostReducer(type, ReduceOp.SUM)
                     .fold(targets, expected.address() + shift, sources, expected.address() + shift, count, 1);
