@@ -10,6 +10,7 @@ import collbench.bench.testing.Launch;
 import collbench.bench.testing.Outcome;
 import collbench.bench.testing.Programs;
 import collbench.bench.testing.Running;
+import collbench.core.result.Finding;
 import collbench.core.result.Point;
 import collbench.core.result.RunResult;
 import collbench.core.result.Verdict;
@@ -57,12 +58,26 @@ class OutcomeIT {
         assertAllSay(faulty("hang 1 1K").run(), 4, "timeout", "no progress for 4 s");
     }
 
-    /** As Ctrl-C reaches it: mpirun gets the signal, and ends the ranks. */
+    /** As Ctrl-C reaches it. Open MPI 5 kills the ranks 0.25 s later, so some files may stay as they were last saved. */
     @Test
-    void signal() throws IOException {
+    void signalToMpirun() throws IOException {
         Running job = launch(SWEEP + "-N 0").ranks(2).start();
         job.awaitErrors("(?m)^ +1024 ");
         job.process().destroy();
+
+        assertThat(job.await().exit()).isNotZero();
+        assertThat(result().allFindings()).extracting(Finding::kind).containsExactly(Finding.Kind.INTERRUPTED);
+        assertThat(read("run.md")).startsWith("# collbench: fail");
+        assertThat(read("run.xml")).contains("<failure");
+        assertThat(read("run.prom")).containsPattern("collbench_check_failed\\{.*} 1");
+    }
+
+    /** As Slurm ends a job. */
+    @Test
+    void signalToEveryRank() throws IOException {
+        Running job = launch(SWEEP + "-N 0").ranks(2).start();
+        job.awaitErrors("(?m)^ +1024 ");
+        result().devices().forEach(rank -> ProcessHandle.of(rank.pid()).ifPresent(ProcessHandle::destroy));
 
         Outcome outcome = job.await();
 
