@@ -44,9 +44,13 @@ final class JsonOnStandardOutput implements RunListener {
         if (!keepsResult || Finding.exitStatus(result.allFindings()) == ExitStatus.BAD_INPUT) {
             return;
         }
+        Forwarding.undisturbed(() -> print(runsOf.apply(result)));
+    }
+
+    private void print(List<RunResult> runs) {
         ByteArrayOutputStream json = new ByteArrayOutputStream();
         try (Arena arena = Arena.ofConfined()) {
-            ResultJson.write(runsOf.apply(result), json);
+            ResultJson.write(runs, json);
             // Java can name only the three standard descriptors, and the libraries may be using each of them.
             long address = arena.allocateFrom(JAVA_BYTE, json.toByteArray()).address();
             for (long done = 0; done < json.size(); ) {

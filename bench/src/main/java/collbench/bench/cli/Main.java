@@ -152,7 +152,11 @@ public final class Main {
     private static ExitStatus refuse(Callable<ExitStatus> command, BenchException failure, PrintWriter err) {
         boolean joinsJob = command instanceof MeasuringCommand || command instanceof DoctorCommand;
         return joinsJob && LaunchInfo.fromEnvironment().mayHavePeers()
-                ? new Engine(Request.NONE, List.of(new Messages(err)), Runtime.getRuntime()::halt).refuse(failure)
+                ? new Engine(
+                                Request.NONE,
+                                List.of(new Messages(err, Forwarding::allowTimeToRead)),
+                                Runtime.getRuntime()::halt)
+                        .refuse(failure)
                 : say(failure, err);
     }
 

@@ -48,7 +48,7 @@ public abstract class MeasuringCommand extends Invocation implements Callable<Ex
                         .toList())
                 .dividing(this::runsOf)));
         listeners.addAll(listeners());
-        listeners.add(new Messages(err()));
+        listeners.add(new Messages(err(), Forwarding::allowTimeToRead));
         listeners.add(console());
         if (outputs.contains("-")) {
             listeners.add(new JsonOnStandardOutput(this::runsOf));

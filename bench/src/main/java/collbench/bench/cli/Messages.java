@@ -12,7 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** What a run says on standard error: warnings, findings, what it skips, and its progress. */
@@ -21,11 +23,15 @@ final class Messages implements RunListener {
     private static final Set<Finding.Kind> SHOWN_ELSEWHERE = Set.of(Finding.Kind.SLOW, Finding.Kind.NOT_JUDGED);
 
     private final PrintWriter err;
+    private final LongConsumer allowTimeToRead;
     private final ProgressLine progress;
     private Optional<Supplier<RunResult>> soFar = Optional.empty();
+    private volatile OptionalLong tableEndedAtNs = OptionalLong.empty();
 
-    Messages(PrintWriter err) {
+    /** @param allowTimeToRead waits for the reader of what went to standard output at that {@code nanoTime} */
+    Messages(PrintWriter err, LongConsumer allowTimeToRead) {
         this.err = err;
+        this.allowTimeToRead = allowTimeToRead;
         this.progress = new ProgressLine(err, ThisProcess::errorStreamIsTerminal, System::nanoTime);
     }
 
@@ -48,6 +54,7 @@ final class Messages implements RunListener {
                 soFar.ifPresent(result -> listSkipped(result.get().skipped()));
             }
             case RunEvent.Skipped(List<Skip> skips) -> listSkipped(skips);
+            case RunEvent.TableEnded _ -> tableEndedAtNs = OptionalLong.of(System.nanoTime());
             case RunEvent.Advanced advanced -> progress.show(advanced);
             case RunEvent.Crashed(Throwable cause) -> cause.printStackTrace(err);
             default -> {}
@@ -61,6 +68,10 @@ final class Messages implements RunListener {
 
     @Override
     public void finding(Finding finding) {
+        if (finding.kind() == Finding.Kind.INTERRUPTED) {
+            // The little time that a signal leaves is for the files.
+            tableEndedAtNs = OptionalLong.empty();
+        }
         if (!SHOWN_ELSEWHERE.contains(finding.kind())) {
             say(finding.text());
         }
@@ -80,6 +91,8 @@ final class Messages implements RunListener {
 
     private void say(String text) {
         progress.clear();
+        // The tails come all at once.
+        tableEndedAtNs.ifPresent(allowTimeToRead);
         err.println("collbench: " + text);
     }
 }

@@ -25,7 +25,9 @@ final class SummaryConsole extends Console {
         if (!told) {
             String text = summary.apply(result);
             told = !text.isEmpty();
-            System.out.print(text);
+            if (told) {
+                Forwarding.undisturbed(() -> System.out.print(text));
+            }
         }
         if (marksFailure) {
             super.finished(result);

@@ -1,0 +1,32 @@
+package collbench.bench.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import collbench.bench.engine.RunEvent;
+import collbench.core.result.Finding;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+
+class MessagesTest {
+    private final StringWriter said = new StringWriter();
+    private final Messages messages = new Messages(new PrintWriter(said), _ -> said.write("wait\n"));
+
+    @Test
+    void aMessageAfterATableWaitsForTheTableToBeRead() {
+        messages.warning("before");
+        messages.event(new RunEvent.TableEnded());
+        messages.finding(new Finding(Finding.Kind.BELOW_FLOOR, "after"));
+
+        assertThat(said.toString().lines()).containsExactly("collbench: warning: before", "wait", "collbench: after");
+    }
+
+    @Test
+    void nothingWaitsAfterASignal() {
+        messages.event(new RunEvent.TableEnded());
+        messages.finding(new Finding(Finding.Kind.INTERRUPTED, "ended"));
+        messages.warning("stalls");
+
+        assertThat(said.toString().lines()).containsExactly("collbench: ended", "collbench: warning: stalls");
+    }
+}
