@@ -85,7 +85,7 @@ public final class Engine {
                     BenchException.badEnvironment(unjoinable.get().message()),
                     false);
         }
-        Preloading preloading = new Preloading();
+        Preloading preloading = new Preloading(launch.mayHavePeers());
         Selection selection;
         try {
             selection = Selection.of(request, launch);

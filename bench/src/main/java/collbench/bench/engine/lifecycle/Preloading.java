@@ -14,17 +14,23 @@ import java.util.concurrent.CompletableFuture;
  * It runs none of the timed loops, whose profile must come from the real operation alone.
  */
 final class Preloading {
-    private final CompletableFuture<Void> done = SecondThread.start("preloading", Preloading::run);
+    private final CompletableFuture<Void> done;
+
+    Preloading(boolean mayHavePeers) {
+        done = SecondThread.start("preloading", () -> run(mayHavePeers));
+    }
 
     /** Before anything is timed. */
     void await() {
         done.join();
     }
 
-    private static void run() {
+    private static void run(boolean mayHavePeers) {
         // The JDK's own libraries first. While MPI loads its components, any other use of the loader has to wait.
         Jmh.loadLibraries();
-        Watchdog.preload();
+        if (mayHavePeers) {
+            Watchdog.preload();
+        }
         Records.preload();
         NativeCall.preload();
         String _ = String.format(Locale.ROOT, "%8.2f %8d %8s", 1.0, 1, Sizes.format(1));
