@@ -17,7 +17,7 @@ public interface Tuner {
 
     /**
      * One way of doing a target, as a value: a record will do. Its label has no space, comma or colon. It is the
-     * algorithm's name, and then each setting after a slash, as in {@code pipeline/16K} or {@code ring/ll128}.
+     * algorithm's name, and then each setting after a slash, as in {@code pipeline/64K} or {@code ring/ll128}.
      */
     interface Candidate extends Named {
         /** Whether a program that reduces with a non-commutative operation of its own would get wrong results. */
