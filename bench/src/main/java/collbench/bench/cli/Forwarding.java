@@ -2,14 +2,16 @@ package collbench.bench.cli;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import collbench.core.result.Finding;
+import collbench.core.result.RunResult;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 
 /**
  * Keeps Open MPI 5 from mixing a rank's two streams. It reads 4 KiB at a time, and puts a line that this cuts in front of
- * whatever the rank says next, on either stream ({@code pmix_iof_write_output}, in PMIx up to 5.0.10 and in 6.1). So a
- * long text must have been read before the other stream is used, also by the library for its message of an abort.
+ * the rank's next output on either stream ({@code pmix_iof_write_output}, in PMIx up to 5.0.10, 6.0 and 6.1.0). So a long
+ * text must have been read before the other stream is used, also by the library for its message of an abort.
  */
 final class Forwarding {
     private static final boolean MIXES_STREAMS = System.getenv().containsKey("PRTE_LAUNCHED");
@@ -19,21 +21,30 @@ final class Forwarding {
 
     private Forwarding() {}
 
-    /** For a text on standard output that is too long to be read at once. */
-    static void undisturbed(Runnable printing) {
+    /** Prints a long text about {@code result} on standard output. */
+    static void undisturbed(RunResult result, Runnable printing) {
+        if (!MIXES_STREAMS || result.allFindings().stream().anyMatch(Forwarding::leavesNoTime)) {
+            printing.run();
+            return;
+        }
         long endNs = System.nanoTime() + TIME_TO_READ_NS;
-        while (MIXES_STREAMS && unreadErrorBytes() > 0 && System.nanoTime() - endNs < 0) {
+        while (unreadErrorBytes() > 0 && System.nanoTime() - endNs < 0) {
             sleep(POLL_NS);
         }
         printing.run();
-        allowTimeToRead(System.nanoTime());
+        allowTimeToRead();
     }
 
     /** Standard output is a pseudo-terminal, which does not tell its writer what has been read. */
-    static void allowTimeToRead(long printedAtNs) {
+    static void allowTimeToRead() {
         if (MIXES_STREAMS) {
-            sleep(printedAtNs + TIME_TO_READ_NS - System.nanoTime());
+            sleep(TIME_TO_READ_NS);
         }
+    }
+
+    /** After its SIGTERM, mpirun reads nothing for 0.25 s, and then kills the ranks. */
+    static boolean leavesNoTime(Finding finding) {
+        return finding.kind() == Finding.Kind.INTERRUPTED;
     }
 
     /** Standard error is a pipe, which tells at both of its ends. */

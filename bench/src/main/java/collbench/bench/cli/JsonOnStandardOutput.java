@@ -44,7 +44,7 @@ final class JsonOnStandardOutput implements RunListener {
         if (!keepsResult || Finding.exitStatus(result.allFindings()) == ExitStatus.BAD_INPUT) {
             return;
         }
-        Forwarding.undisturbed(() -> print(runsOf.apply(result)));
+        Forwarding.undisturbed(result, () -> print(runsOf.apply(result)));
     }
 
     private void print(List<RunResult> runs) {

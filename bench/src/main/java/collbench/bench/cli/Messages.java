@@ -12,9 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /** What a run says on standard error: warnings, findings, what it skips, and its progress. */
@@ -23,13 +21,14 @@ final class Messages implements RunListener {
     private static final Set<Finding.Kind> SHOWN_ELSEWHERE = Set.of(Finding.Kind.SLOW, Finding.Kind.NOT_JUDGED);
 
     private final PrintWriter err;
-    private final LongConsumer allowTimeToRead;
+    private final Runnable allowTimeToRead;
     private final ProgressLine progress;
     private Optional<Supplier<RunResult>> soFar = Optional.empty();
-    private volatile OptionalLong tableEndedAtNs = OptionalLong.empty();
+    /** A table ends with its tails, which come all at once. */
+    private volatile boolean followsTable;
 
-    /** @param allowTimeToRead waits for the reader of what went to standard output at that {@code nanoTime} */
-    Messages(PrintWriter err, LongConsumer allowTimeToRead) {
+    /** @param allowTimeToRead waits for the reader of standard output */
+    Messages(PrintWriter err, Runnable allowTimeToRead) {
         this.err = err;
         this.allowTimeToRead = allowTimeToRead;
         this.progress = new ProgressLine(err, ThisProcess::errorStreamIsTerminal, System::nanoTime);
@@ -42,6 +41,7 @@ final class Messages implements RunListener {
 
     @Override
     public void points(List<Point> points) {
+        followsTable = false;
         progress.clear();
     }
 
@@ -54,7 +54,7 @@ final class Messages implements RunListener {
                 soFar.ifPresent(result -> listSkipped(result.get().skipped()));
             }
             case RunEvent.Skipped(List<Skip> skips) -> listSkipped(skips);
-            case RunEvent.TableEnded _ -> tableEndedAtNs = OptionalLong.of(System.nanoTime());
+            case RunEvent.TableEnded _ -> followsTable = true;
             case RunEvent.Advanced advanced -> progress.show(advanced);
             case RunEvent.Crashed(Throwable cause) -> cause.printStackTrace(err);
             default -> {}
@@ -68,9 +68,8 @@ final class Messages implements RunListener {
 
     @Override
     public void finding(Finding finding) {
-        if (finding.kind() == Finding.Kind.INTERRUPTED) {
-            // The little time that a signal leaves is for the files.
-            tableEndedAtNs = OptionalLong.empty();
+        if (Forwarding.leavesNoTime(finding)) {
+            followsTable = false;
         }
         if (!SHOWN_ELSEWHERE.contains(finding.kind())) {
             say(finding.text());
@@ -91,8 +90,10 @@ final class Messages implements RunListener {
 
     private void say(String text) {
         progress.clear();
-        // The tails come all at once.
-        tableEndedAtNs.ifPresent(allowTimeToRead);
+        if (followsTable) {
+            followsTable = false;
+            allowTimeToRead.run();
+        }
         err.println("collbench: " + text);
     }
 }

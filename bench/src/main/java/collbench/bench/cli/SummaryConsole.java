@@ -26,7 +26,7 @@ final class SummaryConsole extends Console {
             String text = summary.apply(result);
             told = !text.isEmpty();
             if (told) {
-                Forwarding.undisturbed(() -> System.out.print(text));
+                Forwarding.undisturbed(result, () -> System.out.print(text));
             }
         }
         if (marksFailure) {

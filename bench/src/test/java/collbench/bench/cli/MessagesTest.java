@@ -10,15 +10,17 @@ import org.junit.jupiter.api.Test;
 
 class MessagesTest {
     private final StringWriter said = new StringWriter();
-    private final Messages messages = new Messages(new PrintWriter(said), _ -> said.write("wait\n"));
+    private final Messages messages = new Messages(new PrintWriter(said), () -> said.write("wait\n"));
 
     @Test
-    void aMessageAfterATableWaitsForTheTableToBeRead() {
+    void theFirstMessageAfterATableWaitsForTheTableToBeRead() {
         messages.warning("before");
         messages.event(new RunEvent.TableEnded());
         messages.finding(new Finding(Finding.Kind.BELOW_FLOOR, "after"));
+        messages.warning("later");
 
-        assertThat(said.toString().lines()).containsExactly("collbench: warning: before", "wait", "collbench: after");
+        assertThat(said.toString().lines())
+                .containsExactly("collbench: warning: before", "wait", "collbench: after", "collbench: warning: later");
     }
 
     @Test
