@@ -188,6 +188,9 @@ public record Judgement(
             names.removeIf(name -> (name.equals(RunGroup.NETWORK) || name.endsWith("_path"))
                     && lastGood.circumstances.containsKey(name) != night.circumstances.containsKey(name));
         }
+        if (night.lacksVersions) {
+            names.retainAll(night.circumstances.keySet());
+        }
         for (String name : names) {
             String before = lastGood.circumstances.getOrDefault(name, "(unset)");
             String now = night.circumstances.getOrDefault(name, "(unset)");

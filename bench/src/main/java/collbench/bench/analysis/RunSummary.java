@@ -52,6 +52,9 @@ public final class RunSummary {
     final Map<String, String> circumstances;
     final Map<String, Long> ranksByHost;
 
+    /** Our table states versions, settings and labels at its end, so one that was cut short says nothing of them. */
+    final boolean lacksVersions;
+
     public RunSummary(RunGroup group, Instant time) {
         this.file = group.file();
         this.time = time;
@@ -81,6 +84,9 @@ public final class RunSummary {
         choices = CHOICES.computeIfAbsent(LibraryChoices.of(List.of(group)), own -> own);
         RunResult first = group.runs().getFirst();
         ownStartTime = first.tool().equals(RunResult.COLLBENCH) ? first.startTime() : null;
+        lacksVersions = first.tool().equals(RunResult.COLLBENCH)
+                && !failures.isEmpty()
+                && group.runs().stream().noneMatch(run -> run.libraries().containsKey("java"));
         arguments = new SweepArguments(first.arguments(), first.settings(), first.method());
         retests = group.retests().stream()
                 .map(retest -> new RunSummary(retest, time))
@@ -109,6 +115,7 @@ public final class RunSummary {
         wrongData = night.wrongData;
         circumstances = night.circumstances;
         ranksByHost = night.ranksByHost;
+        lacksVersions = night.lacksVersions;
         cliffs = night.cliffs;
         choices = night.choices;
     }

@@ -103,6 +103,7 @@ final class SweepConsole extends Console {
                     .map(library -> library.getKey() + " " + library.getValue())
                     .collect(Collectors.joining(", ")));
             result.settings().forEach((name, value) -> table.comment("Setting: " + name + "=" + value));
+            result.labels().forEach((key, value) -> table.comment("Label: " + key + "=" + value));
         }
         // -J never replaces a file, so the names may not be the one asked for.
         ncclJsonPaths.get().forEach(path -> table.comment("Wrote JSON output to " + path));

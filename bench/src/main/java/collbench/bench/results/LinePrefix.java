@@ -73,6 +73,10 @@ final class LinePrefix {
                     return null;
                 }
                 String before = text.substring(0, opening.start());
+                if (before.contains("# Label: ") || before.contains("# Setting: ")) {
+                    // The user's own words, in our table.
+                    return null;
+                }
                 return before.isBlank() ? NONE : before.equals(example) ? this : new LinePrefix(before);
             }
         }

@@ -56,7 +56,7 @@ final class NcclTestsLog {
     private static final Pattern TAIL_ROW =
             Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:(?:\\s+[\\d.e+NA/]+){5}){1,2})$");
     private static final Pattern OUR_VERSIONS = Pattern.compile("# ((?:.*, )?java \\d.*)");
-    private static final Pattern OUR_SETTING = Pattern.compile("# Setting: (\\w+)=(.*)");
+    private static final Pattern OUR_NAMED_VALUE = Pattern.compile("# (Setting|Label): ([^=]+)=(.*)");
     private static final int MAX_PARAMETERS_CHARS = 1000;
     private static final int TAIL_CELLS_PER_HALF = 5;
     private static final Pattern CACHE_FLUSH = Pattern.compile("# Cache flush interval: (\\d{1,9})\\b");
@@ -81,12 +81,18 @@ final class NcclTestsLog {
     /** The row that the next line of our own table of tails belongs to. */
     private int tailRow;
 
-    /** Our own versions and settings stand once, after all the tables of a job. These are the runs that they are for. */
+    /** Our own versions, settings and labels stand once, after all the tables of a job. These are the runs that they are for. */
     private List<ParsedRun> ofLastJob = List.of();
 
     /** Returns whether the line is a part of a run's table or structure. */
     boolean accept(Line line) {
         String text = line.text();
+        // First, since a value may be any text.
+        if (found(OUR_NAMED_VALUE, text, "=") instanceof Matcher named) {
+            ofLastJob.forEach(draft -> (named.group(1).equals("Label") ? draft.run.labels : draft.run.settings)
+                    .put(named.group(2), named.group(3)));
+            return true;
+        }
         if (found(FAILURE, text, "Test ") != null) {
             readFailure(line);
         } else if ((rows != null && rows.accept(line)) || readStructure(line)) {
@@ -248,8 +254,6 @@ final class NcclTestsLog {
                     .takeWhile(draft -> draft.run.tool.equals(RunResult.COLLBENCH)
                             && !Collections.disjoint(draft.run.devices, last))
                     .toList();
-        } else if (found(OUR_SETTING, text, "# Setting") instanceof Matcher setting) {
-            ofLastJob.forEach(draft -> draft.run.settings.put(setting.group(1), setting.group(2)));
         } else if (found(OUR_VERSIONS, text, "java ") instanceof Matcher versions) {
             for (String library : versions.group(1).split(", (?=[a-z\\d_]+ )", -1)) {
                 String[] parts = library.split(" ", 2);
@@ -314,6 +318,13 @@ final class NcclTestsLog {
         // Our own failures follow a footer. Those of nccl-tests never do, so they belong to a run that printed nothing.
         boolean ours = text.contains("# Test failure:");
         if (drafts.isEmpty() && !ours && !text.matches(".*\\.(cu|cpp|cc):\\d+.*")) {
+            return;
+        }
+        if (ours && !drafts.isEmpty() && ofLastJob.contains(drafts.getLast())) {
+            // The verdict on a whole job. Unless a footer says where it failed, no table can be called sound.
+            if (ofLastJob.stream().allMatch(draft -> draft.run.error == null)) {
+                ofLastJob.forEach(draft -> draft.fail(Status.ERROR, text.replaceFirst("^# ", "")));
+            }
             return;
         }
         boolean nextRun = part == Part.FOOTER && (drafts.isEmpty() || (!ours && drafts.getLast().run.error == null));

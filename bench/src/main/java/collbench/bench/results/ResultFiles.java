@@ -24,8 +24,8 @@ import java.util.zip.ZipException;
 public final class ResultFiles {
     public static final Path STANDARD_INPUT = Path.of("-");
 
-    static final String NO_RESULT = "not the output of collbench, nccl-tests, rccl-tests, OSU or Intel MPI Benchmarks"
-            + " (as text, CSV or JSON, in UTF-8)";
+    static final String NO_RESULT = "not the output of collbench (its JSON, or a sweep's table or CSV), nccl-tests,"
+            + " rccl-tests, OSU or Intel MPI Benchmarks (as text, CSV or JSON, in UTF-8)";
     private static final int HEAD_BYTES = 4096;
     private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*(\\[\\s*)?\\{\\s*\"");
 
