@@ -6,6 +6,7 @@ metadata:
   name: collbench
 spec:
   accessModes: [ReadWriteMany]
+  # Add storageClassName here, unless the default class can be shared.
   resources:
     requests:
       storage: 10Gi

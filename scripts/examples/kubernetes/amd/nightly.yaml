@@ -49,7 +49,10 @@ spec:
           containers:
             - name: worker
               image: registry.example.org/collbench:rocm
-              command: [collbench-sshd]
+              # Results name pods, so each notes its node.
+              command: [sh, -c, 'mkdir -p /data/nodes; date -u "+%FT%TZ $NODE" >>/data/nodes/$(uname -n); exec collbench-sshd']
+              env:
+                - {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
               readinessProbe: {tcpSocket: {port: 2222}}
               resources:
                 limits:

@@ -28,7 +28,8 @@ spec:
                 - {name: PRTE_MCA_prte_keep_fqdn_hostnames, value: "1"}
                 # Otherwise each rank gets one core of the first socket, and shares it with the library's own thread.
                 - {name: PRTE_MCA_hwloc_default_binding_policy, value: none}
-              command: [mpirun, collbench, certify, --backend, nccl,
+              # The link rate is that of all of a node's ports, here eight of 400G.
+              command: [mpirun, collbench, certify, --network, rdma, --link-rate, 3200G, --backend, nccl,
                         --output, /data/certify.html, --output, /data/certify.json]
     Worker:
       replicas: 2
@@ -40,7 +41,10 @@ spec:
           containers:
             - name: worker
               image: registry.example.org/collbench:cuda
-              command: [collbench-sshd]
+              # Results name pods, so each notes its node.
+              command: [sh, -c, 'mkdir -p /data/nodes; date -u "+%FT%TZ $NODE" >>/data/nodes/$(uname -n); exec collbench-sshd']
+              env:
+                - {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
               readinessProbe: {tcpSocket: {port: 2222}}
               resources:
                 limits:
