@@ -73,8 +73,7 @@ final class LinePrefix {
                     return null;
                 }
                 String before = text.substring(0, opening.start());
-                if (before.contains("# Label: ") || before.contains("# Setting: ")) {
-                    // The user's own words, in our table.
+                if (OwnEnding.opensNamedValue(before)) {
                     return null;
                 }
                 return before.isBlank() ? NONE : before.equals(example) ? this : new LinePrefix(before);

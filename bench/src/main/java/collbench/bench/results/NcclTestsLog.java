@@ -9,13 +9,10 @@ import collbench.core.collective.Collectives;
 import collbench.core.result.Network;
 import collbench.core.result.Point;
 import collbench.core.result.RankInfo;
-import collbench.core.result.RunResult;
 import collbench.core.result.Status;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -48,20 +45,15 @@ final class NcclTestsLog {
     private static final Pattern FAILURE = Pattern.compile("Test (?:\\w+ )?failure|Test timeout \\(");
     private static final Pattern PROGRAM = Pattern.compile("\\b([a-z_]++)(?<=_perf|_perf_mpi)\\b");
     private static final Pattern MORE_PARAMETERS = Pattern.compile("[\\w :()]*: \\d+");
-    private static final Pattern SETTING = Pattern.compile("INFO ([A-Z]\\w+) set by environment to (.*?)\\.?$");
-    private static final Pattern NETWORK = Pattern.compile("INFO Using network (.+)");
-    private static final Pattern LIBRARY = Pattern.compile("\\b(NCCL|RCCL|HIP|ROCm) version\\s*:?\\s*(\\d\\S*)");
-    private static final Pattern DRIVER = Pattern.compile("INFO cudaDriverVersion (\\d+)");
     private static final Pattern RCCL_BANNER = Pattern.compile("rccl-tests: Version (\\S+)");
     private static final Pattern TAIL_ROW =
             Pattern.compile("#\\s+\\d+\\s+\\w+\\s+(?:[a-z]+\\s+)?-?\\d+((?:(?:\\s+[\\d.e+NA/]+){5}){1,2})$");
-    private static final Pattern OUR_VERSIONS = Pattern.compile("# ((?:.*, )?java \\d.*)");
-    private static final Pattern OUR_NAMED_VALUE = Pattern.compile("# (Setting|Label): ([^=]+)=(.*)");
     private static final int MAX_PARAMETERS_CHARS = 1000;
     private static final int TAIL_CELLS_PER_HALF = 5;
     private static final Pattern CACHE_FLUSH = Pattern.compile("# Cache flush interval: (\\d{1,9})\\b");
 
     private final List<ParsedRun> drafts = new ArrayList<>();
+    private final OwnEnding ending = new OwnEnding(drafts);
     private Part part = Part.FOOTER;
     private @Nullable NcclRows rows;
 
@@ -81,16 +73,11 @@ final class NcclTestsLog {
     /** The row that the next line of our own table of tails belongs to. */
     private int tailRow;
 
-    /** Our own versions, settings and labels stand once, after all the tables of a job. These are the runs that they are for. */
-    private List<ParsedRun> ofLastJob = List.of();
-
     /** Returns whether the line is a part of a run's table or structure. */
     boolean accept(Line line) {
         String text = line.text();
         // First, since a value may be any text.
-        if (found(OUR_NAMED_VALUE, text, "=") instanceof Matcher named) {
-            ofLastJob.forEach(draft -> (named.group(1).equals("Label") ? draft.run.labels : draft.run.settings)
-                    .put(named.group(2), named.group(3)));
+        if (ending.acceptNamedValue(text)) {
             return true;
         }
         if (found(FAILURE, text, "Test ") != null) {
@@ -106,7 +93,7 @@ final class NcclTestsLog {
             readEcho(text);
             if (!drafts.isEmpty()) {
                 readDetail(text, drafts.getLast());
-                readOurEnding(text);
+                ending.accept(text);
             }
         }
         return false;
@@ -114,7 +101,7 @@ final class NcclTestsLog {
 
     void acceptDebugMessage(String message) {
         if (!drafts.isEmpty()) {
-            readEnvironment(message, drafts.getLast());
+            NcclEnvironment.read(message, drafts.getLast());
         }
     }
 
@@ -247,21 +234,6 @@ final class NcclTestsLog {
                 device.group(7).strip()));
     }
 
-    private void readOurEnding(String text) {
-        if (text.startsWith("# Transport in use: ")) {
-            List<RankInfo> last = lastRanks();
-            ofLastJob = drafts.reversed().stream()
-                    .takeWhile(draft -> draft.run.tool.equals(RunResult.COLLBENCH)
-                            && !Collections.disjoint(draft.run.devices, last))
-                    .toList();
-        } else if (found(OUR_VERSIONS, text, "java ") instanceof Matcher versions) {
-            for (String library : versions.group(1).split(", (?=[a-z\\d_]+ )", -1)) {
-                String[] parts = library.split(" ", 2);
-                ofLastJob.forEach(draft -> draft.run.libraries.put(parts[0], parts.length > 1 ? parts[1] : ""));
-            }
-        }
-    }
-
     private void readStrayRow(Line line) {
         if (!drafts.isEmpty()) {
             drafts.getLast().warnOfDamagedRow(line.number());
@@ -320,16 +292,13 @@ final class NcclTestsLog {
         if (drafts.isEmpty() && !ours && !text.matches(".*\\.(cu|cpp|cc):\\d+.*")) {
             return;
         }
-        if (ours && !drafts.isEmpty() && ofLastJob.contains(drafts.getLast())) {
-            // The verdict on a whole job. Unless a footer says where it failed, no table can be called sound.
-            if (ofLastJob.stream().allMatch(draft -> draft.run.error == null)) {
-                ofLastJob.forEach(draft -> draft.fail(Status.ERROR, text.replaceFirst("^# ", "")));
-            }
+        String reason = text.replaceFirst("^# ", "");
+        if (ours && ending.acceptFailure(reason)) {
             return;
         }
         boolean nextRun = part == Part.FOOTER && (drafts.isEmpty() || (!ours && drafts.getLast().run.error == null));
         ParsedRun draft = nextRun ? enter(Part.FOOTER, line) : drafts.getLast();
-        draft.fail(text.contains("Test timeout") ? Status.TIMEOUT : Status.ERROR, text.replaceFirst("^# ", ""));
+        draft.fail(text.contains("Test timeout") ? Status.TIMEOUT : Status.ERROR, reason);
     }
 
     private void readEcho(String text) {
@@ -353,7 +322,7 @@ final class NcclTestsLog {
         } else if (text.indexOf('#') >= 0) {
             readComment(text, draft);
         } else if (part != Part.FOOTER && text.contains("ersion")) {
-            readEnvironment(text, draft);
+            NcclEnvironment.read(text, draft);
         }
     }
 
@@ -373,7 +342,7 @@ final class NcclTestsLog {
         } else if (part == Part.FOOTER && found(TAIL_ROW, text) instanceof Matcher tails) {
             readTails(tails.group(1).strip().split("\\s+", -1), draft);
         } else if (part != Part.FOOTER && text.contains("ersion")) {
-            readEnvironment(text, draft);
+            NcclEnvironment.read(text, draft);
         }
     }
 
@@ -384,24 +353,6 @@ final class NcclTestsLog {
             row.p99Us = Cells.number(cells[first + 2]);
             row.p999Us = Cells.number(cells[first + 3]);
             row.maxUs = Cells.number(cells[first + 4]);
-        }
-    }
-
-    private static void readEnvironment(String text, ParsedRun draft) {
-        RunResult.Builder run = draft.run;
-        if (found(SETTING, text) instanceof Matcher setting) {
-            run.settings.putIfAbsent(setting.group(1), setting.group(2));
-        } else if (found(NETWORK, text) instanceof Matcher network) {
-            run.transport = network.group(1);
-        } else if (found(DRIVER, text) instanceof Matcher driver) {
-            run.libraries.put("cuda driver", driver.group(1));
-            draft.saysCuda = true;
-        } else if (found(LIBRARY, text) instanceof Matcher library) {
-            run.libraries.putIfAbsent(library.group(1).toLowerCase(Locale.ROOT), library.group(2));
-            draft.saysCuda |= library.group(2).contains("+cuda");
-            if (library.group(1).equals("RCCL") && run.tool.equals(ParsedRun.NCCL_TESTS)) {
-                run.tool = ParsedRun.RCCL_TESTS;
-            }
         }
     }
 }
