@@ -2,6 +2,7 @@ package collbench.bench.cli;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import collbench.bench.engine.LaunchInfo;
 import collbench.core.result.Finding;
 import collbench.core.result.RunResult;
 import java.io.FileDescriptor;
@@ -14,7 +15,7 @@ import java.io.IOException;
  * text must have been read before the other stream is used, also by the library for its message of an abort.
  */
 final class Forwarding {
-    private static final boolean MIXES_STREAMS = System.getenv().containsKey("PRTE_LAUNCHED");
+    private static final boolean MIXES_STREAMS = LaunchInfo.isOpenMpi5(System.getenv());
     private static final long TIME_TO_READ_NS = 200_000_000;
     private static final long POLL_NS = 1_000_000;
     private static final FileInputStream ERRORS = new FileInputStream(FileDescriptor.err);

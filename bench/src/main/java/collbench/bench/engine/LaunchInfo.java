@@ -113,8 +113,13 @@ public record LaunchInfo(boolean byLauncher, int rank, int processes, boolean te
      */
     public boolean failsAfterRankZero(Map<String, String> environment) {
         return rank > 0
-                && environment.containsKey("PRTE_LAUNCHED")
+                && isOpenMpi5(environment)
                 && number(environment, "OMPI_COMM_WORLD_LOCAL_SIZE").orElse(processes) < processes;
+    }
+
+    /** Whether the launcher is PRRTE, which is the mpirun of Open MPI from 5 on. */
+    public static boolean isOpenMpi5(Map<String, String> environment) {
+        return environment.containsKey("PRTE_LAUNCHED");
     }
 
     private static OptionalInt number(Map<String, String> environment, String name) {
